@@ -1,0 +1,29 @@
+"""Software defect prediction: what to test and review first, why, and how far to trust it."""
+
+from typing import TYPE_CHECKING
+
+from faultcast.core.lazy import lazy_exports
+from faultcast.core.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from faultcast.core.dataset import Dataset as Dataset
+    from faultcast.core.errors import FaultcastError as FaultcastError
+    from faultcast.core.errors import InputError as InputError
+    from faultcast.core.report import Report as Report
+
+_EXPORTS = {
+    "Dataset": ".core.dataset",
+    "FaultcastError": ".core.errors",
+    "InputError": ".core.errors",
+    "Report": ".core.report",
+    "evaluate": ".workflows.evaluate",
+    "load_model": ".models.storage",
+    "make_recipe": ".recipes.assemble",
+    "predict": ".workflows.predict",
+    "read_table": ".datasets.tables.read",
+    "scan": ".workflows.scan",
+    "train": ".workflows.train",
+}
+
+__all__ = list(_EXPORTS)
+__getattr__ = lazy_exports(__name__, _EXPORTS)

@@ -1,0 +1,1 @@
+"""One command a file. Each imports its workflow only when it runs."""

@@ -1,0 +1,52 @@
+"""Standard error: notes, errors and progress."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from faultcast.core.progress import Advance, Display
+from faultcast.reports.cells import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+def say(kind: str, message: str) -> None:
+    print(f"{kind}: {printable(message)}", file=sys.stderr)
+
+
+def progress_display() -> Display | None:
+    """Progress bars on a terminal, and nothing in a pipe."""
+    return _bar if sys.stderr.isatty() else None
+
+
+@cache
+def _bars() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+    )
+
+
+@contextmanager
+def _bar(description: str, total: int | None) -> Iterator[Advance]:
+    bars = _bars()
+    bars.start()
+    task = bars.add_task(printable(description), total=total)
+    try:
+        yield partial(bars.advance, task)
+    finally:
+        bars.remove_task(task)
+        if not bars.tasks:
+            bars.stop()

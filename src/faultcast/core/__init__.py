@@ -1,0 +1,1 @@
+"""Types and helpers that more than one part needs."""

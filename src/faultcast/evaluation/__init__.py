@@ -1,0 +1,1 @@
+"""Protocols that score a recipe on rows it never saw."""

@@ -1,0 +1,1 @@
+"""What happened in a git repository: commits, people, fixes and line ownership."""

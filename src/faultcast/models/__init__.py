@@ -1,0 +1,1 @@
+"""Fit, calibrate, explain, save and load models."""

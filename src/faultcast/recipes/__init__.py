@@ -1,0 +1,1 @@
+"""Named pipelines: each paper's system, the baselines and ``auto``."""

@@ -1,0 +1,50 @@
+"""Values as people read them, in every format that is meant for people."""
+
+import re
+from typing import Any
+
+from faultcast.core.report import Column, Table
+
+UNDEFINED = "n/a"
+NUMERIC = ("count", "number", "percent")
+
+# Escape codes and direction overrides could redraw a line; surrogates stand for raw bytes.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with each control character spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def cell_text(value: Any, column: Column) -> str:
+    if value is None:
+        return UNDEFINED
+    match column.kind:
+        case "count":
+            return f"{value:,.0f}"
+        case "number":
+            return f"{value:.{3 if column.digits is None else column.digits}f}"
+        case "percent":
+            return f"{value:.{column.digits or 0}%}"
+        case "flag":
+            return "yes" if value else "no"
+        case "list":
+            return printable("; ".join(map(str, value)))
+        case _:
+            return printable(str(value))
+
+
+def shown_cells(table: Table) -> list[list[str]]:
+    """The text of each cell that people see."""
+    return [
+        [cell_text(row.get(column.key), column) for column in table.columns]
+        for row in table.rows[: table.shown]
+    ]
+
+
+def hidden_rows_note(table: Table) -> str:
+    """Says that there are more rows, or nothing where all are shown."""
+    if table.shown is None or table.shown >= len(table.rows):
+        return ""
+    return f"First {table.shown:,} of {len(table.rows):,}; JSON and CSV hold them all."

@@ -1,0 +1,22 @@
+"""The table of output formats."""
+
+from faultcast.core.errors import unknown_name
+from faultcast.core.lazy import resolve
+from faultcast.core.report import Report
+
+# Each writer takes a Report and returns text.
+WRITERS = {
+    "text": ".terminal:plain_text",
+    "json": ".json:to_json",
+    "csv": ".csv:to_csv",
+    "markdown": ".markdown:to_markdown",
+}
+
+SUFFIXES = {".txt": "text", ".json": "json", ".csv": "csv", ".md": "markdown"}
+
+
+def render(report: Report, format: str) -> str:
+    """The report as text in the named format."""
+    if format not in WRITERS:
+        raise unknown_name("format", format, WRITERS)
+    return str(resolve(WRITERS[format], __package__)(report))

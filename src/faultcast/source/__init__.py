@@ -1,0 +1,1 @@
+"""Code metrics from the bytes of a source file."""
