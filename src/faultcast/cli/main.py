@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from faultcast.cli.console import progress_display, say
+from faultcast.cli.option_groups import expand_groups
 from faultcast.core.errors import FaultcastError
 from faultcast.core.progress import showing_progress
 from faultcast.core.version import __version__
@@ -48,7 +49,7 @@ def build_app(only: str | None = None) -> typer.Typer:
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [only] if only in panels else panels:
         command = getattr(import_module(f"faultcast.cli.commands.{name}"), name)
-        app.command(name, rich_help_panel=panels[name])(command)
+        app.command(name, rich_help_panel=panels[name])(expand_groups(command))
     return app
 
 

@@ -1,0 +1,75 @@
+"""Options of every command that trains a recipe."""
+
+import json
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from faultcast.core.errors import InputError
+
+if TYPE_CHECKING:
+    from faultcast.recipes.recipe import RecipeChoice
+
+
+def _option(*names: str, metavar: str, help: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="Recipe", **more)
+
+
+@dataclass(frozen=True)
+class RecipeModifiers:
+    """What can be changed in any recipe."""
+
+    balance: Annotated[
+        str | None,
+        _option("--balance", metavar="METHOD", help="none, smote, oversample or undersample."),
+    ] = None
+    select: Annotated[
+        str | None,
+        _option("--select", metavar="METHOD", help="A feature selector from `faultcast recipes`."),
+    ] = None
+    ensemble: Annotated[
+        str | None,
+        _option("--ensemble", metavar="KIND", help="bagging or boosting of the learner."),
+    ] = None
+    assignments: Annotated[
+        list[str] | None,
+        _option("--set", metavar="NAME=VALUE", help="A parameter of the recipe; may be repeated."),
+    ] = None
+    time_budget: Annotated[
+        float | None,
+        _option("--time-budget", metavar="SECONDS", min=0, help="The longest a search may run."),
+    ] = None
+
+    def applied_to(self, name: str | None) -> "RecipeChoice":
+        from faultcast.recipes.recipe import DEFAULT_RECIPE, RecipeChoice
+
+        params = dict(map(_parameter, self.assignments or []))
+        return RecipeChoice(
+            name or DEFAULT_RECIPE,
+            self.balance,
+            self.select,
+            self.ensemble,
+            self.time_budget,
+            params,
+        )
+
+
+RecipeOption = Annotated[
+    str | None,
+    _option("--recipe", metavar="NAME", help="One from `faultcast recipes`, or module:factory."),
+]
+SeedOption = Annotated[
+    int | None, _option("--seed", metavar="N", min=0, help="Seeds all random choices; default 0.")
+]
+
+
+def _parameter(assignment: str) -> tuple[str, Any]:
+    name, equals, text = (part.strip() for part in assignment.partition("="))
+    if not name or not equals:
+        raise InputError(f"--set takes NAME=VALUE, not {assignment!r}.")
+    spelled = {"True": "true", "False": "false", "None": "null"}.get(text, text)
+    try:
+        return name.replace("-", "_"), json.loads(spelled)
+    except json.JSONDecodeError:
+        return name.replace("-", "_"), text

@@ -1,0 +1,96 @@
+"""Class balancing that can only ever touch the rows given to ``fit``."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import MetaEstimatorMixin, clone
+from sklearn.impute import SimpleImputer
+from sklearn.utils import get_tags
+
+from faultcast.core.arrays import Floats, Ints
+from faultcast.estimators.base import ProbabilisticClassifier, draw_seed
+
+BALANCE_METHODS = ("none", "smote", "oversample", "undersample")
+SMOTE_NEIGHBOURS = 5
+
+
+def balance_rows(X: Floats, y: Ints, method: str, random_state: Any = None) -> tuple[Floats, Ints]:
+    """Rows with equal class counts. Those labelled -1, unknown, pass through unchanged.
+
+    SMOTE uses as many neighbours as the rare class has, and copies a lone example.
+    """
+    if method not in BALANCE_METHODS:
+        raise ValueError(f"balance must be one of {', '.join(BALANCE_METHODS)}, not {method!r}.")
+    known = y != -1
+    counts = np.unique(y[known], return_counts=True)[1]
+    if method == "none" or len(counts) < 2:
+        return X, y
+
+    from imblearn.over_sampling import SMOTE, RandomOverSampler
+    from imblearn.under_sampling import RandomUnderSampler
+
+    seed = draw_seed(random_state)
+    if method == "smote" and counts.min() > 1:
+        # Interpolation needs numbers; the real rows, which come first, keep their gaps.
+        filled = SimpleImputer(strategy="median", keep_empty_features=True).fit_transform(X[known])
+        neighbours = int(min(SMOTE_NEIGHBOURS, counts.min() - 1))
+        rows, labels = SMOTE(k_neighbors=neighbours, random_state=seed).fit_resample(
+            filled, y[known]
+        )
+        return np.vstack([X, rows[len(filled) :]]), np.concatenate([y, labels[len(filled) :]])
+    sampler = RandomUnderSampler if method == "undersample" else RandomOverSampler
+    drawn = sampler(random_state=seed).fit_resample(np.flatnonzero(known)[:, None], y[known])[0]
+    kept = np.concatenate([drawn.ravel(), np.flatnonzero(~known)])
+    return X[kept], y[kept]
+
+
+class BalancedClassifier(MetaEstimatorMixin, ProbabilisticClassifier):
+    """Fit a classifier on balanced training rows.
+
+    Because resampling happens inside ``fit``, no validation scheme can put a copy of a test
+    row among the training rows.
+
+    Parameters
+    ----------
+    estimator
+        A classifier that gives probabilities.
+    balance
+        ``"smote"`` (Chawla et al., "SMOTE: Synthetic Minority Over-sampling Technique"),
+        ``"oversample"``, ``"undersample"`` or ``"none"``.
+    random_state
+        Seed of the resampling.
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> model = BalancedClassifier(DummyClassifier()).fit([[0], [1], [2], [3]], [0, 0, 0, 1])
+    >>> model.predict_proba([[0]]).tolist()
+    [[0.5, 0.5]]
+    """
+
+    def __init__(self, estimator: Any, balance: str = "smote", random_state: Any = None) -> None:
+        self.estimator = estimator
+        self.balance = balance
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, codes = self._training_data(X, y)
+        # Beside two or more classes, -1 means unknown; beside one, it is the other class.
+        if len(self.classes_) > 2 and self.classes_[0] == -1:
+            self.classes_, codes = self.classes_[1:], codes - 1
+        X, codes = balance_rows(X, codes, self.balance, self.random_state)
+        self.estimator_ = clone(self.estimator).fit(X, codes)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        X = self._scoring_data(X)
+        return np.asarray(self.estimator_.predict_proba(X))
+
+    def predict(self, X: Any) -> Any:
+        X = self._scoring_data(X)
+        return self.classes_[self.estimator_.predict(X)]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = get_tags(self.estimator).input_tags.allow_nan
+        return tags

@@ -1,0 +1,66 @@
+"""Why a row is risky, for any recipe: how far its risk falls when metrics are made typical."""
+
+import numpy as np
+
+from faultcast.core.arrays import Floats
+from faultcast.core.progress import track
+from faultcast.models.model import Model
+
+MAX_REASONS = 3
+LEAST_CONTRIBUTION = 0.01
+_BATCH_ROWS = 5000
+
+
+def contributions(model: Model, X: Floats, risk: Floats) -> Floats:
+    """For each row and family of metrics, the risk lost by setting the family to its medians.
+
+    Families move together because a model reads size from any of a dozen columns, so
+    resetting one alone would change nothing.
+    """
+    families = model.profile.families
+    typical = np.repeat(X[None], len(families), axis=0)
+    for rows, family in zip(typical, families, strict=True):
+        rows[:, family] = model.profile.medians[family]
+    reset = model.risk(typical.reshape(-1, X.shape[1])).reshape(len(families), len(X))
+    return np.asarray((risk - reset).T)
+
+
+def explain(model: Model, X: Floats, risk: Floats) -> list[list[str]]:
+    """Up to three reasons for each row, strongest first; none where nothing raises its risk."""
+    reasons = []
+    for start in track(range(0, len(X), _BATCH_ROWS), "Finding reasons"):
+        batch = slice(start, start + _BATCH_ROWS)
+        reasons += _explain_batch(model, X[batch], risk[batch])
+    return reasons
+
+
+def _explain_batch(model: Model, X: Floats, risk: Floats) -> list[list[str]]:
+    gains = contributions(model, X, risk)
+    standing = model.profile.standing(X)
+    names = model.schema.encoded_names
+    first_flag = len(model.schema.columns) - len(model.schema.categories)
+    used = np.ones(len(names), dtype=bool)
+    if selector := model.estimator.named_steps.get("select"):
+        used = selector.get_support()
+    # A family is named by its most unusual member among those that the model reads.
+    unusual = np.where(used & (model.profile.medians != X), np.abs(standing - 0.5), -1)
+    named = [
+        np.take(family, unusual[:, family].argmax(axis=1)) for family in model.profile.families
+    ]
+
+    def reason(row: int, column: int) -> str:
+        name, value = names[column], X[row, column]
+        if column >= first_flag:
+            return name.replace("=", " is " if value else " is not ", 1)
+        if np.isnan(value):
+            return f"{name} is missing"
+        high = value > model.profile.medians[column]
+        share = standing[row, column] if high else 1 - standing[row, column]
+        shown = f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
+        return f"{name} is {shown} ({'top' if high else 'bottom'} {max(1 - share, 0.01):.0%})"
+
+    strongest = np.argsort(-gains, axis=1, kind="stable")[:, :MAX_REASONS]
+    return [
+        [reason(row, named[f][row]) for f in families if gains[row, f] >= LEAST_CONTRIBUTION]
+        for row, families in enumerate(strongest.tolist())
+    ]

@@ -1,0 +1,176 @@
+"""Model files: a signature, a checksum, and a zip of a JSON manifest and a skops archive."""
+
+import hashlib
+import io
+import json
+import re
+import warnings
+import zipfile
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from faultcast.core.errors import InputError, listed
+from faultcast.core.files import StrPath, atomic_write
+from faultcast.core.schema import FeatureSchema
+from faultcast.core.version import __version__
+from faultcast.models.calibration import Calibration
+from faultcast.models.model import Model, Provenance
+from faultcast.models.profile import FeatureProfile
+from faultcast.models.trust import check_indices, is_trusted
+from faultcast.recipes.recipe import RecipeChoice
+
+FORMAT_VERSION = 1
+MAX_BYTES = 4 * 2**30
+PROBE_ROWS = 32
+# Room for another processor's rounding, far below any change in a ranking.
+PROBE_TOLERANCE = 1e-5
+
+_HEADER = re.compile(rb"faultcast model (\d{1,6})\n(?:([0-9a-f]{64})\n)?")
+_ID_LENGTH = 12
+_LIBRARIES = ("numpy", "scikit-learn", "scipy", "skops")
+
+
+def save_model(model: Model, path: StrPath) -> Model:
+    """Write the model atomically, and return it with its id."""
+    data = model_to_bytes(model)
+    with atomic_write(path) as file:
+        file.write(data)
+    return replace(model, id=model_id(data))
+
+
+def load_model(path: StrPath) -> Model:
+    """Read a model file. Nothing in it is run, and it must score its probe rows as it did."""
+    try:
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise _too_large(str(path))
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read the model {path}: {error.strerror}.") from error
+    return model_from_bytes(data, str(path))
+
+
+def model_id(data: bytes) -> str:
+    """The short name by which scores refer to the model in this file."""
+    return _unwrap(data, "The model")[0][:_ID_LENGTH]
+
+
+def model_to_bytes(model: Model) -> bytes:
+    import skops.io
+
+    estimator = skops.io.dumps(model.estimator)
+    if foreign := _foreign_types(estimator):
+        raise InputError(
+            f"The recipe {model.provenance.recipe} cannot be stored, because loading it would "
+            f"mean trusting {listed(foreign)}."
+        )
+    probes = model.profile.synthetic_rows(PROBE_ROWS)
+    manifest = {
+        "libraries": _library_versions(),
+        "provenance": asdict(model.provenance),
+        "schema": asdict(model.schema),
+        "calibration": asdict(model.calibration),
+        "threshold": model.threshold,
+        "percentiles": model.profile.percentiles.tolist(),
+        "families": model.profile.families,
+        "probe_rows": np.where(np.isnan(probes), None, probes.astype(object)).tolist(),
+        "probe_risks": model.risk(probes).tolist(),
+    }
+    body = io.BytesIO()
+    with zipfile.ZipFile(body, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("manifest.json", json.dumps(manifest, default=repr))
+        archive.writestr("estimator.skops", estimator)
+    checksum = hashlib.sha256(body.getbuffer()).hexdigest()
+    return f"faultcast model {FORMAT_VERSION}\n{checksum}\n".encode() + body.getvalue()
+
+
+def model_from_bytes(data: bytes, name: str = "The model") -> Model:
+    checksum, body = _unwrap(data, name)
+    try:
+        with _open_archive(body, name) as archive:
+            manifest = json.loads(archive.read("manifest.json"))
+            stored_estimator = archive.read("estimator.skops")
+        model = _build(manifest, _load_estimator(stored_estimator, name), checksum[:_ID_LENGTH])
+        risks = model.risk(np.array(manifest["probe_rows"], dtype=np.float64))
+        unchanged = np.allclose(risks, manifest["probe_risks"], rtol=0, atol=PROBE_TOLERANCE)
+        saved_with = dict(manifest["libraries"])
+    except InputError:
+        raise
+    except Exception as error:
+        # The checksum held, so any fault at all means contents that faultcast did not write.
+        raise InputError(f"{name} is not a usable model: {error}.") from error
+    if not unchanged:
+        changed = saved_with.items() - _library_versions().items()
+        versions = ", ".join(f"{library} {number}" for library, number in sorted(changed))
+        remedy = f"Install {versions}, which saved it, or train" if changed else "Train"
+        raise InputError(f"{name} no longer gives the scores it was saved with. {remedy} it again.")
+    return model
+
+
+def _unwrap(data: bytes, name: str) -> tuple[str, bytes]:
+    header = _HEADER.match(data)
+    if not header:
+        raise InputError(f"{name} is not a faultcast model; `faultcast train` writes one.")
+    if int(header[1]) > FORMAT_VERSION:
+        raise InputError(
+            f"{name} has model format {int(header[1])}, and this faultcast reads up to "
+            f"{FORMAT_VERSION}. Upgrade faultcast."
+        )
+    body = data[header.end() :]
+    checksum = hashlib.sha256(body).hexdigest()
+    if header[2] != checksum.encode() or not int(header[1]):
+        raise InputError(f"{name} is truncated or altered: its checksum does not match.")
+    return checksum, body
+
+
+def _open_archive(data: bytes, name: str) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+        raise _too_large(name)
+    return archive
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name} is larger than the limit for models, {MAX_BYTES // 2**30} GiB.")
+
+
+def _foreign_types(stored: bytes) -> list[str]:
+    import skops.io
+
+    return [name for name in skops.io.get_untrusted_types(data=stored) if not is_trusted(name)]
+
+
+def _load_estimator(stored: bytes, name: str) -> Any:
+    import skops.io
+    from sklearn.exceptions import InconsistentVersionWarning
+
+    _open_archive(stored, name).close()
+    types = skops.io.get_untrusted_types(data=stored)
+    if foreign := [type_name for type_name in types if not is_trusted(type_name)]:
+        raise InputError(f"{name} holds objects that faultcast does not load: {listed(foreign)}.")
+    with warnings.catch_warnings():
+        # The probe rows tell whether another version matters.
+        warnings.simplefilter("ignore", InconsistentVersionWarning)
+        estimator = skops.io.loads(stored, trusted=types)
+    check_indices(estimator)
+    return estimator
+
+
+def _build(manifest: dict[str, Any], estimator: Any, id: str) -> Model:
+    origin = manifest["provenance"]
+    return Model(
+        estimator,
+        FeatureSchema(**manifest["schema"]),
+        Calibration(**manifest["calibration"]),
+        float(manifest["threshold"]),
+        FeatureProfile(np.array(manifest["percentiles"], dtype=np.float64), manifest["families"]),
+        Provenance(**origin | {"recipe": RecipeChoice(**origin["recipe"])}),
+        id,
+    )
+
+
+def _library_versions() -> dict[str, str]:
+    return {"faultcast": __version__} | {library: version(library) for library in _LIBRARIES}

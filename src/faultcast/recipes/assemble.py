@@ -1,0 +1,117 @@
+"""From a recipe and its options to an unfitted scikit-learn pipeline."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+
+from faultcast.core.errors import InputError, listed, unknown_name
+from faultcast.estimators.base import seeded_clone
+from faultcast.estimators.preprocessing.balancing import BALANCE_METHODS, BalancedClassifier
+from faultcast.recipes.catalog import find_recipe
+from faultcast.recipes.recipe import DEFAULT_RECIPE, Recipe, RecipeChoice, Steps
+from faultcast.recipes.selection import SELECTORS
+from faultcast.recipes.wrappers import ENSEMBLES
+
+
+def make_recipe(
+    name: str = DEFAULT_RECIPE,
+    random_state: Any = None,
+    *,
+    balance: str | None = None,
+    select: str | None = None,
+    ensemble: str | None = None,
+    time_budget: float | None = None,
+    **params: Any,
+) -> Pipeline:
+    """The named recipe as an unfitted scikit-learn pipeline.
+
+    Parameters
+    ----------
+    name
+        One of those that ``faultcast recipes`` lists.
+    random_state
+        Seeds every step.
+    balance, select, ensemble
+        Replace the recipe's own class balancing, feature selection or ensemble.
+    time_budget
+        Seconds that each search may take.
+    **params
+        Parameters of the steps, by short name (``n_estimators``) or scikit-learn's full one.
+
+    Examples
+    --------
+    >>> make_recipe("random-forest", random_state=0, n_estimators=20)[-1].n_estimators
+    20
+    """
+    choice = RecipeChoice(name, balance, select, ensemble, time_budget, params)
+    return assemble(find_recipe(name), choice, random_state)
+
+
+def assemble(recipe: Recipe, choice: RecipeChoice, random_state: Any) -> Pipeline:
+    """The pipeline of ``recipe`` under the options in ``choice``."""
+    learner = recipe.learner()
+    if not hasattr(learner, "predict_proba") or not hasattr(learner, "get_params"):
+        raise InputError(
+            f"The recipe {choice.name!r} must be a scikit-learn classifier with predict_proba."
+        )
+    if choice.ensemble not in (None, "none"):
+        if recipe.learns_from_unknown:
+            raise InputError(f"{choice.name} learns from unknown rows, which ensembles cannot.")
+        learner = _named("ensemble", choice.ensemble, ENSEMBLES)(learner)
+    learner = _balanced(learner, choice.balance or recipe.balance)
+
+    select = choice.select or recipe.select
+    steps: Steps = [("model", learner)]
+    if select != "none":
+        steps.insert(0, ("select", _named("selector", select, SELECTORS)()))
+    prepared = recipe.prepare()
+    takes_gaps = all(get_tags(step).input_tags.allow_nan for _, step in steps)
+    if not takes_gaps and not any(isinstance(step, SimpleImputer) for _, step in prepared):
+        prepared.append(("impute", SimpleImputer(strategy="median", keep_empty_features=True)))
+
+    pipeline = Pipeline(prepared + steps)
+    if random_state is not None:
+        pipeline = seeded_clone(pipeline, random_state)
+    if choice.time_budget is not None:
+        set_everywhere(pipeline, "time_budget", choice.time_budget)
+    for name, value in choice.params.items():
+        pipeline.set_params(**{_full_name(pipeline, name): value})
+    return pipeline
+
+
+def set_everywhere(pipeline: Pipeline, name: str, value: Any) -> None:
+    """Set a parameter on every step, at any depth, that has it."""
+    paths = [path for path in pipeline.get_params() if path.endswith(f"__{name}")]
+    pipeline.set_params(**dict.fromkeys(paths, value))
+
+
+def _named(kind: str, name: str, table: Mapping[str, Callable[..., Any]]) -> Callable[..., Any]:
+    if name not in table:
+        raise unknown_name(kind, name, ["none", *table])
+    return table[name]
+
+
+def _balanced(learner: Any, balance: str) -> Any:
+    if balance not in BALANCE_METHODS:
+        raise unknown_name("balancing method", balance, BALANCE_METHODS)
+    if "balance" in learner.get_params(deep=False):
+        return learner.set_params(balance=balance)
+    return learner if balance == "none" else BalancedClassifier(learner, balance)
+
+
+def _full_name(pipeline: Pipeline, name: str) -> str:
+    """The parameter that a short name means: the learner's before any other, outermost first."""
+    paths = [path for path in pipeline.get_params() if "__" in path]
+    if name in paths:
+        return name
+    matches = [path for path in paths if path.endswith(f"__{name}")]
+    if not matches:
+        raise unknown_name("parameter", name, sorted({path.split("__")[-1] for path in paths}))
+    rank = {path: (not path.startswith("model__"), path.count("__")) for path in matches}
+    nearest = [path for path in matches if rank[path] == min(rank.values())]
+    if len(nearest) > 1:
+        raise InputError(f"The parameter {name!r} could be any of: {listed(nearest)}.")
+    return str(nearest[0])

@@ -1,0 +1,29 @@
+"""Every recipe by name."""
+
+from importlib import import_module
+
+from faultcast.core.errors import InputError, unknown_name
+from faultcast.core.lazy import resolve
+from faultcast.recipes.recipe import Recipe
+
+# Each module has a RECIPES table, and imports its learners only when one is made.
+FAMILIES = ("defaults",)
+
+RECIPES: dict[str, Recipe] = {
+    name: recipe
+    for family in FAMILIES
+    for name, recipe in import_module(f".{family}", __package__).RECIPES.items()
+}
+
+
+def find_recipe(name: str) -> Recipe:
+    """The named recipe. ``module:factory`` imports the user's own, so never pass it untrusted."""
+    if ":" in name:
+        try:
+            factory = resolve(name)
+        except (ImportError, AttributeError, TypeError, ValueError) as error:
+            raise InputError(f"Cannot import the recipe {name!r}: {error}.") from error
+        return Recipe(name, factory if callable(factory) else lambda: factory)
+    if name.lower() not in RECIPES:
+        raise unknown_name("recipe", name, RECIPES)
+    return RECIPES[name.lower()]

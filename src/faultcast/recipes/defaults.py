@@ -1,0 +1,33 @@
+"""The default recipe, and the baselines to compare it with."""
+
+from typing import Any
+
+from faultcast import estimators
+from faultcast.recipes.recipe import Recipe, Steps
+
+
+def _logged() -> Steps:
+    return [("scale", estimators.LogScaler())]
+
+
+def _logistic() -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    return LogisticRegression(max_iter=1000)
+
+
+def _random_forest() -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+
+    return RandomForestClassifier(n_estimators=100)
+
+
+RECIPES = {
+    "auto": Recipe(
+        "The default: a blend of trees, boosting and logistic regression",
+        lambda: estimators.BlendClassifier(),
+    ),
+    "size": Recipe("The baseline: largest first", lambda: estimators.SizeClassifier()),
+    "logistic": Recipe("Logistic regression on logged metrics", _logistic, _logged),
+    "random-forest": Recipe("A random forest of 100 trees", _random_forest),
+}
