@@ -1,0 +1,50 @@
+"""Options that every command on a repository takes."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+PANEL = "Repository"
+
+RepositoryArgument = Annotated[
+    Path, typer.Argument(metavar="[REPO]", help="A git repository, or any folder in one.")
+]
+RevisionOption = Annotated[
+    str,
+    typer.Option(metavar="REV", help="Read the history up to this commit.", rich_help_panel=PANEL),
+]
+IncludeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="PATTERN",
+        help="Only these paths, written as in .gitignore. May be repeated.",
+        rich_help_panel=PANEL,
+    ),
+]
+ExcludeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="PATTERN", help="Not these paths. May be repeated.", rich_help_panel=PANEL
+    ),
+]
+BugsOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="An export of bugs from Jira or GitHub: commits that name one are fixes.",
+        rich_help_panel=PANEL,
+    ),
+]
+CacheDirOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FOLDER",
+        help="Keep the cache here. By default FAULTCAST_CACHE, or your cache folder.",
+        rich_help_panel=PANEL,
+    ),
+]
+NoCacheOption = Annotated[
+    bool,
+    typer.Option("--no-cache", help="Neither read nor write the cache.", rich_help_panel=PANEL),
+]

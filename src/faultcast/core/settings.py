@@ -1,0 +1,128 @@
+"""Settings: flags first, then ``faultcast.toml`` or ``[tool.faultcast]``, then defaults."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from faultcast.core.errors import InputError, unknown_name
+from faultcast.core.files import StrPath
+
+OWN_FILE = "faultcast.toml"
+PROJECT_FILE = "pyproject.toml"
+
+Strings = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Every key of the settings file; docs/settings.md describes them."""
+
+    include: Strings = ()
+    exclude: Strings = ()
+    product: Strings = ()
+    bots: Strings = ()
+    ignore_revisions: Strings = ()
+
+    bugs: Path | None = None
+    bug_ids: Strings = ()
+    fix_patterns: Strings = ()
+    not_fix_patterns: Strings = ()
+    fixes: Strings = ()
+    not_fixes: Strings = ()
+
+    cache: bool = True
+    cache_dir: Path | None = None
+    cache_megabytes: int = 2000
+
+    budget: str | int | None = None
+    fail_above: str | float | None = None
+
+    label: str | None = None
+    positive: str | None = None
+    id: str | None = None
+    drop: Strings = ()
+    recipe: str | None = None
+    seed: int | None = None
+
+    def with_flags(self, **flags: Any) -> "Settings":
+        """These settings under the flags that were given; None and ``[]`` mean not given."""
+        given = {}
+        for key, value in flags.items():
+            if key not in KEYS:
+                raise unknown_name("setting", key, KEYS)
+            if value is None or value in ([], ()):
+                continue
+            if key in _LISTS:
+                value = (value,) if isinstance(value, str) else tuple(value)
+            given[key] = Path(value) if key in _PATHS else value
+        return replace(self, **given)
+
+
+KEYS = [field.name for field in fields(Settings)]
+_LISTS = {field.name for field in fields(Settings) if field.type == Strings}
+_PATHS = {field.name for field in fields(Settings) if field.type == Path | None}
+
+
+def load_settings(folder: StrPath = ".", **flags: Any) -> Settings:
+    """The settings of a folder, or of the nearest one above it within its repository.
+
+    Examples
+    --------
+    >>> load_settings(seed=3, recipe=None).seed
+    3
+    """
+    start = Path(folder).resolve()
+    for place in [start, *start.parents]:
+        if found := settings_in(place):
+            return found.with_flags(**flags)
+        if (place / ".git").exists():
+            break
+    return Settings().with_flags(**flags)
+
+
+def settings_in(folder: Path, read: Callable[[str], bytes | None] | None = None) -> Settings | None:
+    """The settings that a folder's own files hold, if any. ``read`` stands in for the disk."""
+    for name in (OWN_FILE, PROJECT_FILE):
+        path = folder / name
+        content = read(name) if read else path.read_bytes() if path.is_file() else None
+        # Another tool's broken pyproject.toml is no reason to stop.
+        if content is None or (name == PROJECT_FILE and b"faultcast" not in content):
+            continue
+        table = _parse(content, path)
+        if (own := table.get("tool", {}).get("faultcast")) is not None:
+            return _validate(own, path)
+        if name == OWN_FILE:
+            return _validate(table, path)
+    return None
+
+
+def _parse(content: bytes, path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+
+
+def _validate(table: Any, path: Path) -> Settings:
+    from pydantic import TypeAdapter, ValidationError
+
+    if not isinstance(table, dict):
+        raise InputError(f"{path}: tool.faultcast must be a table.")
+    values = {}
+    for written, value in table.items():
+        key = written.replace("-", "_").lower()
+        if key not in KEYS:
+            raise InputError(f"{path}: {unknown_name('setting', written, KEYS)}")
+        values[key] = [value] if key in _LISTS and isinstance(value, str) else value
+    try:
+        settings = TypeAdapter(Settings).validate_python(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            f"{path}: the setting {first['loc'][0]} cannot be {first['input']!r}. {first['msg']}."
+        ) from error
+    paths = {key: getattr(settings, key) for key in _PATHS & values.keys()}
+    return settings.with_flags(**{key: path.parent / to.expanduser() for key, to in paths.items()})
