@@ -1,0 +1,129 @@
+"""CSV and its relatives, with any of the usual separators."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+
+import polars as pl
+
+from faultcast.core.errors import InputError
+from faultcast.datasets.tables.layout import HEAD_ROWS, SHIELDED, column_names, find_header, tidy
+from faultcast.datasets.tables.limits import Limits
+from faultcast.datasets.tables.table import Table
+
+# On a tie the earlier wins: commas also turn up in numbers and in prose.
+SEPARATORS = "\t;|,"
+
+_HEAD_CHARACTERS = 2**20
+_PLAIN_NUMBER = re.compile(r"(-?\d+(\.\d+)?([eE][-+]?\d+)?|\?)?")
+_COMMA_NUMBER = re.compile(r"\s*[-+]?[\d.]+,\d+\s*")
+
+
+def parse_delimited(text: str, limits: Limits, verbatim: Callable[[str], bool]) -> Table:
+    """Read the table in the text. Columns for which ``verbatim`` holds stay as written."""
+    head = list(islice(io.StringIO(text[:_HEAD_CHARACTERS], newline=""), 20 * HEAD_ROWS))
+    separator = max(SEPARATORS, key=lambda separator: _regularity(head, separator))
+    rows, line_counts = _first_rows(head, separator, HEAD_ROWS)
+    limits.check_cells(1, max(map(len, rows), default=0))
+    position = find_header(rows)
+    header, sample = rows[position], rows[position + 1 :]
+    names = column_names(header)
+    body = text[sum(map(len, head[: line_counts[position]])) :].encode()
+    limits.check_cells(body.count(b"\n"), len(names))
+    _check_last_line(body, separator, sample, len(names))
+
+    as_text: dict[str, type[pl.DataType]] = dict.fromkeys(names, pl.String)
+    numeric = [name for name in _plain_columns(names, sample, separator) if not verbatim(name)]
+    frame = None
+    for schema in [as_text | dict.fromkeys(numeric, pl.Float64)] * bool(numeric) + [as_text]:
+        with suppress(pl.exceptions.PolarsError):
+            frame = _read(body, separator, schema)
+            break
+    if frame is None:
+        frame = _read(_requoted(body, separator, len(names), line_counts[position]), ",", as_text)
+    if b"'" in body:
+        frame = frame.with_columns(pl.col(pl.String).str.replace(f"^'({SHIELDED})", "${1}"))
+    return tidy(Table(frame, decimal="." if separator == "," or numeric else None))
+
+
+def _first_rows(lines: list[str], separator: str, most: int) -> tuple[list[list[str]], list[int]]:
+    """The first rows, and how many lines have been used up after each."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, line_counts = [], []
+    # A cell too long for the csv module only ends the sample early.
+    with suppress(csv.Error):
+        for row in islice(filter(None, reader), most):
+            rows.append(row)
+            line_counts.append(reader.line_num)
+    return rows, line_counts
+
+
+def _regularity(lines: list[str], separator: str) -> tuple[int, bool]:
+    """How many of the first rows this separator cuts into the same number of cells."""
+    rows, _ = _first_rows(lines, separator, HEAD_ROWS // 2)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0, separator == ","
+    # Decimal commas cut rows evenly too, but no header comes out as wide as they do.
+    headed = (
+        count
+        for width, count in widths.items()
+        if any(len(row) == width and not any(c[:1].isdigit() for c in row[1:]) for row in rows)
+    )
+    return max(headed, default=1), False
+
+
+def _plain_columns(names: list[str], sample: list[list[str]], separator: str) -> list[str]:
+    """The columns that polars can probably parse as it reads, which is twice as fast."""
+    columns = [set(cells) for cells in zip(*(row for row in sample if any(row)), strict=False)]
+    # Where commas may be decimal marks, 1.234 cannot be read before all numbers are seen.
+    if separator == ";" or any(_COMMA_NUMBER.fullmatch(c) for cells in columns for c in cells):
+        return []
+    return [
+        name
+        for name, cells in zip(names, columns, strict=False)
+        if any(cells) and all(map(_PLAIN_NUMBER.fullmatch, cells))
+    ]
+
+
+def _read(body: bytes, separator: str, schema: dict[str, type[pl.DataType]]) -> pl.DataFrame:
+    if not body.strip():
+        return pl.DataFrame(schema=schema)
+    if b' "' in body and f'{separator} "'.encode() in body:
+        raise pl.exceptions.ComputeError("polars would keep quotes that follow a space")
+    return pl.read_csv(body, has_header=False, separator=separator, schema=schema, null_values="?")
+
+
+def _requoted(body: bytes, separator: str, width: int, lines_before: int) -> bytes:
+    """Loosely written rows as strict CSV; the csv module also knows where a fault is."""
+    text = re.sub(f'" +(?=[{separator}\r\n]|$)', '"', body.decode())
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    strict = io.StringIO()
+    writer = csv.writer(strict)
+    line = lines_before + 1
+    try:
+        for row in reader:
+            if any(cell.strip() for cell in row[width:]):
+                raise InputError(
+                    f"Line {line} has {len(row)} cells, but the header has {width}. "
+                    f"Put quotes round any cell that holds {separator!r}."
+                )
+            writer.writerow([cell.strip() for cell in row[:width]] + [""] * (width - len(row)))
+            line = lines_before + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"The quotes from line {line} on do not pair up ({error}).") from error
+    return strict.getvalue().encode()
+
+
+def _check_last_line(body: bytes, separator: str, sample: list[list[str]], width: int) -> None:
+    last = body[body.rfind(b"\n") + 1 :]
+    cells = last.count(separator.encode()) + 1
+    others_whole = len(sample) > 1 and all(len(row) >= width for row in sample[:-1])
+    if 1 < cells < width and others_whole and b'"' not in last:
+        raise InputError(f"It seems cut off: its last line has {cells} of {width} cells.")

@@ -1,0 +1,127 @@
+"""Finding the table among titles, blank rows, repeated headers and totals."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+import polars as pl
+
+from faultcast.core.errors import InputError
+from faultcast.core.spreadsheets import FORMULA_START
+from faultcast.datasets.tables.table import Table
+
+HEAD_ROWS = 100
+UNNAMED = re.compile(r"\(column \d+\)")
+# Text that a spreadsheet would run, or that already looks shielded from one.
+SHIELDED = "'*" + FORMULA_START.removeprefix("^")
+
+_NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?%?|\?", re.IGNORECASE)
+_SUMMARY = r"(?i)^((grand |sub)?totals?|sum|summe|gesamt|average|mean)\s*:?$"
+_PADDING = " \t\r\n\xa0\u200b\ufeff"
+_FOOTER_ROWS = 10
+
+
+def find_header(rows: Sequence[Sequence[str]]) -> int:
+    """Which of a file's first rows names the columns: the first to have a word over each."""
+    filled = [[bool(cell.strip()) for cell in row] for row in rows]
+    if not any(map(any, filled)):
+        raise InputError("It is empty.")
+    heights = [sum(column) for column in zip_longest(*filled, fillvalue=False)]
+    used = sum(height > 1 for height in heights)
+    words = [
+        sum(bool(cell.strip()) and not _NUMBER.fullmatch(cell.strip()) for cell in row)
+        for row in rows
+    ]
+    if 2 * max(words) < used or not any(words):
+        raise InputError("It has no header. Add a first row that names the columns.")
+    # Data frames are saved with no name over their index.
+    words = [
+        count + (count > 0 and heights[0] > 1 and not cells[0])
+        for count, cells in zip(words, filled, strict=True)
+    ]
+    enough = min(max(words), used) if used > 1 else max(words)
+    return next(position for position, count in enumerate(words) if count >= enough)
+
+
+def column_names(header: Iterable[str]) -> list[str]:
+    """A distinct name for each column: ``name (2)`` for a repeat, ``(column 3)`` for a blank."""
+    names: dict[str, None] = {}
+    seen: Counter[str] = Counter()
+    for position, cell in enumerate(header, 1):
+        written = re.sub(f"^'({SHIELDED})", r"\1", " ".join(cell.strip(_PADDING).split()))
+        name = written = written or f"(column {position})"
+        while name in names:
+            seen[written] += 1
+            name = f"{written} ({seen[written] + 1})"
+        names[name] = None
+    return list(names)
+
+
+def trim_text(frame: pl.DataFrame) -> pl.DataFrame:
+    """The frame with no padding round its text, and null for blank text and ``?``."""
+    text = pl.col(pl.String).str.strip_chars(_PADDING)
+    return frame.with_columns(text).with_columns(
+        pl.when(~pl.col(pl.String).is_in(["", "?"])).then(pl.col(pl.String))
+    )
+
+
+def tidy(table: Table) -> Table:
+    """A sheet's rows of data, without what people and spreadsheets put around them."""
+    frame = trim_text(table.frame)
+    frame = frame.drop(
+        column.name
+        for column in frame
+        if column.null_count() == frame.height and UNNAMED.fullmatch(column.name)
+    )
+    if frame.is_empty():
+        return replace(table, frame=frame)
+    if footer := _footer_height(frame):
+        frame = frame.head(-footer)
+        table = table.noting("Left out the totals or remarks below the table.")
+    if all(column.has_nulls() for column in frame):
+        frame = frame.filter(pl.any_horizontal(pl.all().is_not_null()))
+    if frame.width > 1 and all(dtype == pl.String for dtype in frame.dtypes):
+        repeats_header = pl.all_horizontal(
+            pl.nth(position).eq_missing(re.sub(r" \(\d+\)$", "", name))
+            for position, name in enumerate(frame.columns)
+            if not UNNAMED.fullmatch(name)
+        )
+        frame = frame.filter(~repeats_header)
+    return replace(table, frame=frame)
+
+
+def _footer_height(frame: pl.DataFrame) -> int:
+    """How many of the last rows are totals, or remarks set off by a blank row."""
+    if all(column.has_nulls() for column in frame):
+        filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series().arg_true()
+        end = filled[-1] + 1 if len(filled) else 0
+    else:
+        end = frame.height
+    start = max(end - _FOOTER_ROWS, 0)
+    rows = [[cell for cell in row if cell is not None] for row in frame[start:end].rows()]
+    footer = None
+    for position in reversed(range(len(rows))):
+        cells = rows[position]
+        if not cells:
+            footer = position if position + 1 < len(rows) else footer
+        elif re.match(_SUMMARY, str(cells[0])) and _sums_up(frame, start + position):
+            footer = position
+        elif len(cells) > 1 or frame.width < 3 or not isinstance(cells[0], str):
+            break
+    return 0 if footer is None or not any(rows[footer:]) else frame.height - start - footer
+
+
+def _sums_up(frame: pl.DataFrame, row: int) -> bool:
+    """Whether the row holds a sum or mean of those above, unlike a module that is named so."""
+    words = pl.any_horizontal(pl.lit(False), pl.col(pl.String).str.contains(_SUMMARY))
+    above = frame.head(row).filter(~words.fill_null(False))
+    for column in above:
+        total = frame[column.name].slice(row, 1).cast(pl.Float64, strict=False)[0]
+        numbers = column.cast(pl.Float64, strict=False).drop_nulls()
+        if total and len(numbers) > 1:
+            summed = float(numbers.sum())
+            if min(abs(total - summed), abs(total - summed / len(numbers))) < 0.006:
+                return True
+    return False

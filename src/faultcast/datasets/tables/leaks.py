@@ -1,0 +1,127 @@
+"""Columns that give the label away, and would make any model look perfect."""
+
+import re
+from dataclasses import replace
+from math import lgamma, log
+
+import numpy as np
+import polars as pl
+
+from faultcast.core.arrays import Floats, Ints
+from faultcast.core.dataset import CLEAN, DEFECTIVE, Dataset
+from faultcast.core.errors import listed
+from faultcast.datasets.tables.names import is_metric, letters, words
+
+_OUTCOME = re.compile("(?<!de)bug|defe[ck]t|(?<!de)fault|fehler")
+_FUTURE = frozenset(["later", "future", "subsequent", "following", "upcoming"])
+_AFTER = frozenset(["post", "after", "next"])
+_EVENTS = re.compile("fix|issue|fail|crash|incident|problem|release")
+_PAST = re.compile(
+    r"\b(until|prior|previous|previously|prev|past|before|pre|prerelease|earlier|history|historic"
+    r"|historical|hist|last|recent|old|since|far|decayed|to date)\b"
+)
+# Halstead's delivered bugs and a linter's findings are worked out from the code alone.
+_FROM_CODE = re.compile("halstead|delivered|estimate|findbugs|spotbugs|sonar|lint|warning|rules")
+_VERDICT = re.compile("(class)?label|target|outcome|verdict|(test|qa)(result|status)|predict.*")
+
+_SAMPLE = 2000
+# No measure of code gets as few rows wrong in each class as a slightly spoilt copy does.
+_SPOILT = 0.03
+_CHANCE = log(1e-3)
+_RARE_CHANCE = log(1e-9)
+
+
+def named_like_outcome(name: str, label: str | None) -> bool:
+    """Whether the name speaks of defects or fixes that were not known when the row was measured."""
+    parts = words(name)
+    text, key = " ".join(parts), letters(name)
+    if not _FUTURE.isdisjoint(parts):
+        return True
+    if not _AFTER.isdisjoint(parts) and (_EVENTS.search(key) or _OUTCOME.search(key)):
+        return True
+    if _PAST.search(text) or _FROM_CODE.search(key):
+        return False
+    if _VERDICT.fullmatch(key):
+        return True
+    if "fix" in key:
+        # A count of bug fixes, or a commit's being one, describes the past.
+        return "induc" in key
+    repeats_label = label is not None and len(letters(label)) > 4 and letters(label) in key
+    return repeats_label or any(map(_OUTCOME.search, parts))
+
+
+def without_leaks(dataset: Dataset, keep: list[str]) -> Dataset:
+    """The dataset without the features whose values restate its labels."""
+    clean, defective = (np.flatnonzero(dataset.labels == label) for label in (CLEAN, DEFECTIVE))
+    if not len(clean) or not len(defective):
+        return dataset
+    leaks = [
+        column.name
+        for column in dataset.features
+        if column.name not in keep and _restates(column, clean, defective)
+    ]
+    if not leaks:
+        return dataset
+    return replace(
+        dataset,
+        features=dataset.features.drop(leaks),
+        size_column=None if dataset.size_column in leaks else dataset.size_column,
+        notes=(
+            *dataset.notes,
+            f"Left out {listed(leaks, 20)}: the values give the label away (--keep overrides).",
+        ),
+    )
+
+
+def _restates(column: pl.Series, clean: Ints, defective: Ints) -> bool:
+    # Missing is a value too: a fix date is there just for the defective rows.
+    text = column.dtype == pl.String
+    codes = column.rank("dense").cast(pl.Float64) if text else column
+    values = codes.fill_null(-np.inf).to_numpy()
+    some_clean, some_defective = (
+        np.sort(values[rows[:: len(rows) // _SAMPLE + 1]]) for rows in (clean, defective)
+    )
+    size = len(clean) + len(defective)
+    fair_name = is_metric(column.name) or _PAST.search(" ".join(words(column.name)))
+    by_chance = _log_choose(size, len(clean))
+    if -by_chance < _CHANCE and (
+        _marks(some_clean, some_defective) or (not fair_name and _marks(some_defective, some_clean))
+    ):
+        return True
+    if fair_name:
+        return False
+    if -by_chance < _RARE_CHANCE and (_sorts if text else _separates)(some_clean, some_defective):
+        return True
+    # A part of the label, such as the severe bugs alone, is never set on a clean row.
+    blank = some_clean[0]
+    if blank != some_clean[-1] or (values[clean] != blank).any():
+        return False
+    marked = int(np.count_nonzero(values[defective] != blank))
+    return _log_choose(len(defective), marked) - _log_choose(size, marked) < _RARE_CHANCE
+
+
+def _marks(one: Floats, other: Floats) -> bool:
+    """Whether one class has a single value that the other lacks. Both are sorted."""
+    usual = one[len(one) // 2]
+    return bool((one != usual).mean() <= _SPOILT and (other == usual).mean() <= _SPOILT)
+
+
+def _separates(one: Floats, other: Floats) -> bool:
+    """Whether a threshold parts the classes. Both are sorted."""
+    i, j = (int(len(values) * _SPOILT / 3) for values in (one, other))
+    return bool(one[-1 - i] < other[j] or other[-1 - j] < one[i])
+
+
+def _sorts(one: Floats, other: Floats) -> bool:
+    """Whether each of a few categories belongs to one class."""
+    ones, others = (
+        np.bincount(np.maximum(codes, 0).astype(int), minlength=int(max(one[-1], other[-1], 0)) + 1)
+        / len(codes)
+        for codes in (one, other)
+    )
+    few = 5 * len(ones) <= len(one) + len(other)
+    return few and bool(np.minimum(ones, others).sum() <= _SPOILT)
+
+
+def _log_choose(n: int, k: int) -> float:
+    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)

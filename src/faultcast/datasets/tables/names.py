@@ -1,0 +1,121 @@
+"""What a column's name says about it."""
+
+import re
+from functools import lru_cache
+
+from faultcast.datasets.tables.layout import UNNAMED
+
+_WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+|#")
+
+_UNIT = (
+    "(file|source|src|class|module|modul|function|method|routine|unit|entity|artifact|element"
+    "|datei|klasse|fichier)"
+)
+_CHANGE = "(commit|transaction|change|changeset|revision|patch)"
+_ROW_NAME = re.compile(
+    f"id|key|uuid|guid|(long|full|qualified|relative)?{_UNIT}?(name|path|id)|{_UNIT}"
+    f"|{_CHANGE}?(sha1?|hash|id)|commit|signature"
+)
+_ROW_NUMBER = re.compile(
+    "#|no|nr|num|number|idx|index|row|sno|srno|serial|unnamed|level|indexlevel"
+    f"|(row|record|serial|seq|sequence|issue|ticket|pr|build|case|item|{_UNIT}|{_CHANGE})"
+    "(#|no|nr|num|number|index|idx|id|key)"
+)
+_POSITION = re.compile("(start|begin|end|first|last)?(line|col|column)(no|number|start|end)?")
+_PROJECT = re.compile("(project|repository|repo)(name|id|url)?")
+_PERSON = re.compile(
+    "(author|committer|developer|owner|reviewer|tester|assignee)(name|email)?|email"
+)
+_VERSION = re.compile("ver|rev|revision|tag|snapshot|build|branch|sprint|(.*(version|release))")
+_OBSERVED = re.compile(
+    "observedat|(commit|committed|committer|author|authored|snapshot|measured|release)"
+    "(date|datetime|time|timestamp|at|on)(unixtimestamp|utc)?|date|datum|datetime|timestamp"
+)
+_COUNTING = frozenset(
+    [
+        "n",
+        "num",
+        "number",
+        "count",
+        "total",
+        "max",
+        "min",
+        "avg",
+        "mean",
+        "sum",
+        "per",
+        "since",
+        "of",
+    ]
+)
+_METRIC = re.compile(
+    r"\b([a-z]?loc|lines|size|complexity|cyclomatic|halstead|mccabe|cc|wmc|cbo|rfc|lcom|dit|noc"
+    r"|churn|commits|changes|revisions|authors|age|methods|branches|nesting|fan|coverage|la|ld)\b"
+)
+
+
+@lru_cache(maxsize=2**14)
+def words(name: str) -> tuple[str, ...]:
+    """The words of a name in lower case: ``RealBugCount`` has real, bug and count."""
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+def letters(name: str) -> str:
+    """The words of a name run together, without its digits."""
+    return "".join(word for word in words(name) if not word.isdigit())
+
+
+def names_rows(name: str) -> bool:
+    """Whether such a column would tell one module or change from another."""
+    return bool(_ROW_NAME.fullmatch(letters(name)))
+
+
+def numbers_rows(name: str) -> bool:
+    if name.isupper() and len(name) <= 3:
+        # Metrics go by such initials: NR is the number of revisions.
+        return name == "ROW"
+    return bool(_ROW_NUMBER.fullmatch(letters(name)) or UNNAMED.fullmatch(name))
+
+
+def is_position(name: str) -> bool:
+    return bool(_POSITION.fullmatch(letters(name)))
+
+
+def is_project(name: str) -> bool:
+    return bool(_PROJECT.fullmatch(letters(name)))
+
+
+def is_group(name: str) -> bool:
+    return letters(name) in ("pair", "pairid", "groupid")
+
+
+def is_observation_time(name: str) -> bool:
+    return bool(_OBSERVED.fullmatch(letters(name)))
+
+
+def is_time(name: str) -> bool:
+    last = words(name)[-1:]
+    dated = last in [("date",), ("timestamp",), ("at",), ("year",)] and not _counts(name)
+    return dated or is_observation_time(name)
+
+
+def is_identity(name: str) -> bool:
+    """Whether the column says which, whose or where a row is, and so measures nothing."""
+    key = letters(name)
+    if names_rows(name) or numbers_rows(name) or is_position(name) or is_project(name):
+        return True
+    if is_group(name) or _PERSON.fullmatch(key):
+        return True
+    suffixed = words(name)[-1:] in [("id",), ("sha",), ("hash",), ("uuid",), ("url",)]
+    return bool(suffixed or _VERSION.fullmatch(key)) and not _counts(name)
+
+
+def is_metric(name: str) -> bool:
+    """Whether the name is that of a well-known measure of code or of its past."""
+    return bool(_METRIC.search(" ".join(words(name))))
+
+
+def _counts(name: str) -> bool:
+    """Whether it is a measure such as ``days_since_release`` or ``bugs_last_year``."""
+    about = {"last", "past", "previous", "prior", "pre", "post", "in", "this", "to", "until"}
+    return not (_COUNTING | about).isdisjoint(words(name)) or is_metric(name)

@@ -1,0 +1,114 @@
+"""Numbers as people write them: either decimal mark, grouped digits, percentages, yes and no."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from faultcast.core.errors import InputError
+from faultcast.datasets.tables.table import Table, first_cell
+
+_DASHES = "- -- \N{EN DASH} \N{EM DASH}"
+_EXCEL_ERRORS = "#n/a #nv #div/0! #value! #num! #ref! #name? #null!"
+MISSING = frozenset(
+    f"na n/a n.a. nan null none nil missing . <na> {_DASHES} {_EXCEL_ERRORS}".split()
+)
+_YES = "true t yes y ja j oui si sí sim tak wahr vrai verdadero vero waar"
+_NO = "false f no n nein nee non não nie falsch faux falso onwaar"
+YES, NO = frozenset(_YES.split()), frozenset(_NO.split())
+
+_FLAGS = dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
+_SAMPLE = 1000
+
+
+def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.DataFrame:
+    """The frame, in which each named column that holds only numbers has become ``Float64``.
+
+    A value such as ``1,234`` is read as the other numbers of its column are written, or else
+    those of the table. Where none of them tell, ``decimal`` must.
+    """
+    if decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
+    frame = table.frame
+    converted, open_columns = [], []
+    for column in map(frame.get_column, names):
+        if column.dtype.is_temporal():
+            continue
+        if column.dtype != pl.String:
+            converted.append(column.cast(pl.Float64))
+        elif (flags := _flags(column)) is not None:
+            converted.append(flags)
+        elif not stray_text(column.head(_SAMPLE)).any():
+            point, comma = _readings(column)
+            if not _unread(column, point, comma).any():
+                mark = decimal or ("." if not (point != comma).any() else _mark([(point, comma)]))
+                if mark:
+                    converted.append(_prefer(mark, point, comma))
+                else:
+                    open_columns.append((column, point, comma))
+    if open_columns:
+        texts = (column for column in frame if column.dtype == pl.String)
+        mark = _mark(map(_readings, texts)) or table.decimal
+        for column, point, comma in open_columns:
+            if not mark:
+                raise InputError(
+                    f"Column {column.name!r} holds {first_cell(column, point != comma)}, which "
+                    "may be a fraction or thousands. Pass --decimal . or --decimal ,"
+                )
+            converted.append(_prefer(mark, point, comma))
+    return frame.with_columns(converted)
+
+
+def stray_text(column: pl.Series) -> pl.Series:
+    """Which cells of a text column are neither numbers nor marks for a missing one."""
+    return _unread(column, *_readings(column))
+
+
+def _unread(column: pl.Series, point: pl.Series, comma: pl.Series) -> pl.Series:
+    unread = point.is_null() & comma.is_null() & column.is_not_null()
+    return unread & ~column.str.to_lowercase().is_in(MISSING) if unread.any() else unread
+
+
+def _flags(column: pl.Series) -> pl.Series | None:
+    first = column.drop_nulls().head(1).str.to_lowercase()
+    if not first.is_in(_FLAGS.keys() | MISSING).all():
+        return None
+    lower = column.str.to_lowercase()
+    if not lower.is_in(_FLAGS.keys() | MISSING).all():
+        return None
+    return lower.replace_strict(_FLAGS, default=None, return_dtype=pl.Float64)
+
+
+def _readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The column with a point for its decimal mark, and with a comma; null where it cannot be."""
+    whole = column.cast(pl.Int64, strict=False)
+    if whole.null_count() == column.null_count():
+        return whole.cast(pl.Float64), whole.cast(pl.Float64)
+    text = pl.first().str.replace_many(["\u2212", "\xa0", "\u202f", "\u2019"], ["-", " ", " ", "'"])
+    digits = text.str.strip_suffix("%").str.strip_chars_end()
+    scale = pl.when(text.str.ends_with("%")).then(100.0).otherwise(1.0)
+
+    def reading(mark: str, grouping: str) -> pl.Expr:
+        grouped = digits.str.contains(
+            rf"^[-+]?[1-9]\d{{0,2}}([{grouping} ']\d{{3}})+([{mark}]\d*)?$"
+        )
+        plain = (
+            pl.when(grouped)
+            .then(digits.str.replace_many([grouping, " ", "'"], [""]))
+            .when(~digits.str.contains(grouping, literal=True))
+            .then(digits)
+        )
+        number = plain.str.replace(mark, ".", literal=True).cast(pl.Float64, strict=False)
+        return (number / scale).alias(mark)
+
+    point, comma = column.to_frame().lazy().select(reading(".", ","), reading(",", ".")).collect()
+    return point.alias(column.name), comma.alias(column.name)
+
+
+def _mark(readings: Iterable[tuple[pl.Series, pl.Series]]) -> str | None:
+    """The decimal mark of most of the numbers that can be read only one way."""
+    lead = sum(point.count() - comma.count() for point, comma in readings)
+    return "." if lead > 0 else "," if lead < 0 else None
+
+
+def _prefer(mark: str, point: pl.Series, comma: pl.Series) -> pl.Series:
+    return point.fill_null(comma) if mark == "." else comma.fill_null(point)

@@ -1,0 +1,215 @@
+"""Giving each column of one table its role: label, id, time, feature, or none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from faultcast.core.arrays import Ints, Times
+from faultcast.core.dataset import UNKNOWN, Dataset
+from faultcast.core.errors import InputError, listed
+from faultcast.core.schema import MAX_CATEGORIES, column_key, match_columns
+from faultcast.datasets.tables import names
+from faultcast.datasets.tables.dates import parse_times
+from faultcast.datasets.tables.identity import find_id, identity_columns, row_ids
+from faultcast.datasets.tables.labels import find_label, no_label, read_labels
+from faultcast.datasets.tables.leaks import named_like_outcome, without_leaks
+from faultcast.datasets.tables.numbers import stray_text, with_numbers
+from faultcast.datasets.tables.size import find_size, lines_to_read
+from faultcast.datasets.tables.table import (
+    Table,
+    as_list,
+    as_text,
+    find_column,
+    find_columns,
+    first_cell,
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user said about the columns. ``read_table`` explains each."""
+
+    label: str | None = None
+    positive: str | int | None = None
+    id: str | None = None
+    drop: Sequence[str] | None = ()
+    keep: Sequence[str] | None = ()
+    size: str | None = None
+    group: str | None = None
+    time: str | None = None
+    date_format: str | None = None
+    decimal: str | None = None
+    labelled: bool = True
+
+    def verbatim(self, name: str) -> bool:
+        """Whether the column must stay as written, because it names rows."""
+        chosen = as_list(self.id) + as_list(self.group)
+        return names.is_identity(name) or bool(
+            chosen and find_columns(chosen, [name], required=False)
+        )
+
+
+@dataclass(frozen=True)
+class Part:
+    """One table's rows, and the values that say which rows of any table go together."""
+
+    dataset: Dataset
+    group_keys: pl.Series | None = None
+
+
+def for_training(table: Table, choices: Choices) -> Part:
+    """The table with every column that is fair to learn from as a feature."""
+    everything = table.frame
+    dropped = find_columns(choices.drop, everything.columns, required=False)
+    frame = everything.drop(dropped)
+    label, labels = _labels(everything if choices.label else frame, choices)
+    frame = frame.drop(label or [], strict=False)
+    id_columns = _id_columns(everything if choices.id else frame, choices)
+    observed = _observation_column(everything if choices.time else frame, choices)
+    known_at = match_columns(["label_known_at"], frame.columns).get("label_known_at")
+    if choices.group:
+        group: str | None = find_column(choices.group, everything.columns)
+    else:
+        group = next(filter(names.is_group, frame.columns), None)
+    project = next((c for c in frame if names.is_project(c.name) and c.n_unique() > 1), None)
+
+    keep = find_columns(
+        [*as_list(choices.keep), *as_list(choices.size)], frame.columns, required=False
+    )
+    taken = {*id_columns, observed, known_at, group}
+    candidates = frame.drop(name for name in frame.columns if name in taken and name not in keep)
+    features, notes = _features(table, candidates, label, keep, choices.decimal)
+    dataset = Dataset(
+        features,
+        labels,
+        row_ids(everything, id_columns),
+        label_column=label,
+        id_column=",".join(id_columns) or None,
+        projects=None if project is None else as_text(project).fill_null("").alias("project"),
+        observed_at=_times(everything, observed, choices),
+        label_known_at=_times(everything, known_at, choices),
+        notes=(*table.notes, *notes),
+    )
+    dataset = _sized(without_leaks(dataset, keep), choices.size)
+    return Part(dataset, as_text(everything[group]) if group else None)
+
+
+def for_scoring(table: Table, columns: list[str], text: Sequence[str], choices: Choices) -> Part:
+    """The table with just a model's columns as features, under the model's names for them."""
+    frame = table.frame
+    matches = match_columns(columns, frame.columns)
+    if missing := [name for name in columns if name not in matches]:
+        raise InputError(f"It lacks columns that the model needs: {listed(missing, 20)}.")
+    numeric = [matches[name] for name in columns if name not in text]
+    typed = with_numbers(table, numeric, choices.decimal)
+    for column in map(typed.get_column, numeric):
+        if column.dtype != pl.Float64:
+            raise _not_numbers(column, "Correct or empty the cell.")
+    features = pl.DataFrame(
+        (as_text(frame[matches[name]]) if name in text else typed[matches[name]]).alias(name)
+        for name in columns
+    )
+    others = frame.drop(matches.values())
+    label, labels = None, np.full(frame.height, UNKNOWN, dtype=np.int64)
+    if choices.labelled:
+        label, labels = _labels(frame if choices.label else others, choices)
+    unused = others.drop(label or [], strict=False)
+    id_columns = _id_columns(frame if choices.id else unused, choices)
+    dataset = Dataset(
+        _finite(features),
+        labels,
+        row_ids(frame, id_columns),
+        label_column=label,
+        id_column=",".join(id_columns) or None,
+        notes=table.notes,
+    )
+    return Part(
+        _sized(dataset, choices.size if match_columns(as_list(choices.size), columns) else None)
+    )
+
+
+def _labels(frame: pl.DataFrame, choices: Choices) -> tuple[str | None, Ints]:
+    if choices.label:
+        label: str | None = find_column(choices.label, frame.columns)
+    else:
+        label = find_label(frame, choices.positive)
+    if label:
+        return label, read_labels(frame[label], choices.positive)
+    if choices.labelled:
+        raise no_label(frame)
+    return None, np.full(frame.height, UNKNOWN, dtype=np.int64)
+
+
+def _id_columns(frame: pl.DataFrame, choices: Choices) -> list[str]:
+    return find_columns(choices.id, frame.columns) if choices.id else find_id(frame)
+
+
+def _observation_column(frame: pl.DataFrame, choices: Choices) -> str | None:
+    if choices.time:
+        return find_column(choices.time, frame.columns)
+    dated = [c.name for c in frame if names.is_observation_time(c.name) and c.count()]
+    return min(dated, key=lambda name: (column_key(name) != "observedat", name), default=None)
+
+
+def _times(frame: pl.DataFrame, name: str | None, choices: Choices) -> Times | None:
+    if name is None:
+        return None
+    return parse_times(frame[name], choices.date_format).to_numpy().astype("datetime64[s]")
+
+
+def _features(
+    table: Table, frame: pl.DataFrame, label: str | None, keep: list[str], decimal: str | None
+) -> tuple[pl.DataFrame, list[str]]:
+    """The candidates that are features, and a note for each kind that is not."""
+    notes = []
+
+    def leave_out(columns: list[str], reason: str) -> None:
+        nonlocal frame
+        if unwanted := [name for name in columns if name not in keep]:
+            notes.append(f"Left out {listed(unwanted, 20)}: {reason}.")
+            frame = frame.drop(unwanted)
+
+    leave_out(
+        [name for name in frame.columns if named_like_outcome(name, label)],
+        "named like the label or what followed it (--keep overrides)",
+    )
+    leave_out([c.name for c in frame if c.dtype.is_temporal() or names.is_time(c.name)], "dates")
+    measured = [name for name in frame.columns if name in keep or not names.is_identity(name)]
+    frame = with_numbers(table, measured, decimal).select(pl.selectors.by_name(frame.columns))
+    leave_out(identity_columns(frame), "ids, positions or versions, not measurements")
+    frame = _finite(frame.with_columns(pl.selectors.temporal().dt.epoch("s").cast(pl.Float64)))
+    leave_out([column.name for column in frame if not column.count()], "empty")
+    texts = [column for column in frame if column.dtype == pl.String and column.name not in keep]
+    for column in texts:
+        if 2 * stray_text(sample := column.drop_nulls().head(1000)).sum() < len(sample):
+            raise _not_numbers(column, "Correct or empty the cell, or pass --drop.")
+    most = min(MAX_CATEGORIES, max(frame.height // 2, 2))
+    leave_out([c.name for c in texts if c.drop_nulls().n_unique() > most], "text of many values")
+    return frame, notes
+
+
+def _not_numbers(column: pl.Series, advice: str) -> InputError:
+    text = as_text(column)
+    cell = first_cell(text, stray_text(text))
+    return InputError(f"Column {column.name!r} should hold numbers, but holds {cell}. {advice}")
+
+
+def _finite(features: pl.DataFrame) -> pl.DataFrame:
+    """The features with null for infinite values and NaN."""
+    return features.with_columns(
+        column.set(~column.is_finite(), None)
+        for column in features
+        if column.dtype == pl.Float64 and not np.isfinite(float(column.sum()))
+    )
+
+
+def _sized(dataset: Dataset, asked: str | None) -> Dataset:
+    if asked is None:
+        size, effort = find_size(dataset.features)
+        return replace(dataset, size_column=size, effort=effort)
+    column = dataset.features[find_column(asked, dataset.feature_names)]
+    if column.dtype != pl.Float64:
+        raise _not_numbers(column, "Choose another --size.")
+    return replace(dataset, size_column=column.name, effort=lines_to_read(column))

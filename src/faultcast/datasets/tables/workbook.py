@@ -1,0 +1,103 @@
+"""Excel workbooks."""
+
+import io
+import zipfile
+import zlib
+
+import fastexcel
+import polars as pl
+
+from faultcast.core.errors import InputError, listed, unknown_name
+from faultcast.datasets.tables.layout import HEAD_ROWS, column_names, find_header, tidy
+from faultcast.datasets.tables.limits import Limits
+from faultcast.datasets.tables.table import Table
+
+_BLANK = "\0"
+# The address of a cell that holds something: one that only has a style ends in "/>".
+_FILLED_CELL = r"""\sr\s*=\s*["'][A-Za-z]+[0-9]+["'](?:[^<>]*[^/<>])?>"""
+
+
+def parse_workbook(content: bytes, limits: Limits, sheet: str | None) -> Table:
+    """Read the sheet of that name, or else the only visible one that holds a table."""
+    try:
+        _check_size(content, limits)
+        workbook = fastexcel.read_excel(content)
+        if sheet is None:
+            return _only_table(workbook)
+        names = {name.casefold(): name for name in workbook.sheet_names}
+        if sheet.casefold() not in names:
+            raise unknown_name("sheet", sheet, workbook.sheet_names)
+        return _table(workbook, _load(workbook, names[sheet.casefold()], 0))
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"It cannot be read as an Excel workbook: {reason}.") from error
+
+
+def _check_size(content: bytes, limits: Limits) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError("It is an archive but no .xlsx workbook. Save it as .xlsx or CSV.")
+        for member in archive.infolist():
+            # zipfile stops at the stated size, and objects if there was more.
+            with archive.open(member) as file:
+                xml = file.read(member.file_size + 1)
+            if b"sheetData" in xml:
+                limits.check_cells(*_extent(xml))
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """A sheet's last row and column. The parser sets aside memory for all cells up to them."""
+    cells = pl.Series([xml.decode(errors="replace")]).str.extract_all(_FILLED_CELL)[0]
+    addresses = cells.str.extract("([A-Za-z]+[0-9]+)")
+    rows = addresses.str.extract("([0-9]+)").cast(pl.Float64).clip(upper_bound=2**53).max()
+    letters = addresses.str.strip_chars_end("0123456789").unique().str.to_uppercase()
+    columns = 0
+    for letter in max(letters, key=lambda name: (len(name), name), default="")[:8]:
+        columns = 26 * columns + ord(letter) - ord("A") + 1
+    return int(rows or 0), columns
+
+
+def _load(workbook: fastexcel.ExcelReader, name: str, header: int) -> fastexcel.ExcelSheet:
+    return workbook.load_sheet(
+        name, header_row=header, schema_sample_rows=None, unnamed_column_prefix=_BLANK
+    )
+
+
+def _only_table(workbook: fastexcel.ExcelReader) -> Table:
+    loaded = (_load(workbook, name, 0) for name in workbook.sheet_names)
+    sheets = [sheet for sheet in loaded if sheet.visible == "visible" and sheet.width]
+    if not sheets:
+        raise InputError("It is empty.")
+    if len(sheets) == 1:
+        return _table(workbook, sheets[0])
+    # A cover sheet or a legend holds few numbers, if any.
+    tables = [sheet for sheet in sheets if _count_numbers(sheet) > max(sheet.height, 2)]
+    if len(tables) != 1:
+        names = listed(sheet.name for sheet in tables or sheets)
+        raise InputError(f"It has several sheets: {names}. Choose one with --sheet.")
+    return _table(workbook, tables[0]).noting(f"Read the sheet {tables[0].name!r}.")
+
+
+def _count_numbers(sheet: fastexcel.ExcelSheet) -> int:
+    return sum(column.cast(pl.Float64, strict=False).count() for column in sheet.to_polars())
+
+
+def _table(workbook: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> Table:
+    frame = sheet.to_polars()
+    head = _rows_as_text(frame)
+    # Each load parses the whole sheet, so the first bets on a header in the first row.
+    if position := find_header(head):
+        first = workbook.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="string")
+        rows = [[cell or "" for cell in row] for row in first.to_polars().head(HEAD_ROWS).rows()]
+        position = find_header(rows)
+        frame = _load(workbook, sheet.name, position).to_polars()
+        head = rows[position:]
+    frame.columns = column_names(head[0])
+    return tidy(Table(frame))
+
+
+def _rows_as_text(frame: pl.DataFrame) -> list[list[str]]:
+    header = ["" if name.startswith(_BLANK) else name for name in frame.columns]
+    rows = frame.head(HEAD_ROWS).rows()
+    return [header, *(["" if cell is None else str(cell) for cell in row] for row in rows)]
