@@ -1,7 +1,8 @@
 """Options that every command on a repository takes."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -48,3 +49,22 @@ NoCacheOption = Annotated[
     bool,
     typer.Option("--no-cache", help="Neither read nor write the cache.", rich_help_panel=PANEL),
 ]
+
+
+@dataclass(frozen=True)
+class RepositoryOptions:
+    include: IncludeOption = None
+    exclude: ExcludeOption = None
+    bugs: BugsOption = None
+    cache_dir: CacheDirOption = None
+    no_cache: NoCacheOption = False
+
+    def arguments(self) -> dict[str, Any]:
+        """The settings that these flags stand for, as keyword arguments of a workflow."""
+        return {
+            "include": self.include,
+            "exclude": self.exclude,
+            "bugs": self.bugs,
+            "cache_dir": self.cache_dir,
+            "cache": False if self.no_cache else None,
+        }

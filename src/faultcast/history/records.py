@@ -16,7 +16,7 @@ from faultcast.core.arrays import Bools, Floats, Ints
 
 if TYPE_CHECKING:
     from faultcast.core.settings import Settings
-    from faultcast.history.log import Log
+    from faultcast.history.mining.log import Log
     from faultcast.history.repository import Repository
 
 NONE = -1
@@ -35,13 +35,18 @@ class Kind(IntEnum):
 
 
 class Depth(IntEnum):
-    """The most that a change does to a file's text."""
+    """The most that a change does to a file's text.
+
+    ``INDENTATION`` is whitespace in a language where it may carry meaning. ``PUNCTUATION``
+    leaves every letter, digit and operator alone: only brackets, quotes and separators differ.
+    """
 
     NOTHING = 0
     COMMENTS = 1
     WHITESPACE = 2
-    PUNCTUATION = 3
-    CODE = 4
+    INDENTATION = 3
+    PUNCTUATION = 4
+    CODE = 5
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,12 @@ class Commits:
     counted
         False for merges, bots, mass reformatting, ignored revisions, the second copy of a
         cherry-pick, and the boundary of a shallow clone.
+    ignored
+        Whether it is mass reformatting or an ignored revision, which is never a bug's origin.
     is_fix
         The decision, from the message, the settings and what the diff touches.
+    fix_known
+        The commit from which that was known: itself, or the merge whose title named the fix.
     fix_score
         How much the message alone reads like a fix, from 0 to 1.
     """
@@ -81,7 +90,9 @@ class Commits:
     utc_offset: Ints
     author: Ints
     counted: Bools
+    ignored: Bools
     is_fix: Bools
+    fix_known: Ints
     fix_score: Floats
 
     def __len__(self) -> int:
@@ -114,8 +125,8 @@ class Changes:
     selected
         Whether this is product code within the ``include`` and ``exclude`` settings.
     counted
-        Whether it is real work on the file: its commit counts, and it is more than a rename.
-        Take churn, authors and co-change from these rows only.
+        Whether it is real work on the file: its commit counts, and it is more than a rename
+        or a change of whitespace. Take churn, authors and co-change from these rows only.
     is_fix
         Whether it is a counted change to the code of a product file, in a fix.
     """

@@ -1,0 +1,73 @@
+"""The cache folder: where it is, and keeping it within its size."""
+
+import os
+import time
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from faultcast.core.settings import Settings
+
+# The user may name any folder, so only files with this ending are ever deleted.
+SUFFIX = ".faultcast"
+_DRAFT_SECONDS = 3600
+
+
+def cache_folder(settings: Settings) -> Path | None:
+    """None when the cache is turned off."""
+    if not settings.cache:
+        return None
+    if chosen := settings.cache_dir or os.environ.get("FAULTCAST_CACHE"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("faultcast", appauthor=False)
+
+
+def entry_path(settings: Settings, name: str) -> Path | None:
+    """Where to keep an entry, which from then on takes part in the size limit.
+
+    Entries hold commit messages and addresses, so their folder is private.
+    """
+    if (folder := cache_folder(settings)) is None:
+        return None
+    with suppress(OSError):  # Writing the entry will fail too, and report it.
+        (folder / "entries").mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder / "entries" / f"{name}{SUFFIX}"
+
+
+def mark_used(entry: Path) -> None:
+    with suppress(OSError):  # A read-only cache is still a cache.
+        os.utime(entry)
+
+
+def trim(folder: Path, settings: Settings) -> None:
+    """Delete the entries used longest ago, and the drafts that killed runs left."""
+    entries = []
+    for path in folder.iterdir():
+        with suppress(OSError):  # Another run may be trimming too.
+            facts = path.stat()
+            if path.suffix == SUFFIX:
+                entries.append((facts.st_mtime, facts.st_size, path))
+            elif path.match(f".{'[0-9a-f]' * 16}.tmp") and (
+                facts.st_mtime < time.time() - _DRAFT_SECONDS
+            ):
+                path.unlink()
+    room = settings.cache_megabytes * 2**20
+    for _, size, path in sorted(entries, reverse=True):
+        if size <= room:
+            room -= size
+        else:
+            with suppress(OSError):
+                path.unlink()
+
+
+@cache
+def fingerprint(package: Path) -> str:
+    """A checksum of a package's code and data: what it computed is stale once this differs."""
+    checksum = 0
+    for path in sorted(package.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            checksum = zlib.crc32(path.read_bytes(), checksum)
+    return f"{checksum:08x}"

@@ -1,0 +1,43 @@
+"""What a repository says about itself: ``.mailmap``, ignored revisions and attributes."""
+
+from dataclasses import dataclass
+
+from faultcast.history.git import decode
+from faultcast.history.identities import apply_mailmap
+from faultcast.history.mining.log import Log
+from faultcast.history.mining.store import ObjectStore
+from faultcast.history.records import NONE
+
+IGNORE_FILE = ".git-blame-ignore-revs"
+_MAILMAP = ".mailmap"
+_ATTRIBUTES = ".gitattributes"
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """``signatures`` are the log's, after the mailmap; ``attributes`` holds texts by path."""
+
+    signatures: list[str]
+    ignored_revisions: list[str]
+    attributes: dict[str, str]
+
+
+def read_conventions(store: ObjectStore, log: Log, commit: int) -> Conventions:
+    """As committed, so that a bare clone and a work tree give the same answer."""
+    versions = log.versions_at(commit)
+    blobs = {
+        path: log.changes.blob[versions[row]]
+        for row, path in enumerate(log.paths)
+        if (path in (IGNORE_FILE, _MAILMAP, _ATTRIBUTES) or path.endswith(f"/{_ATTRIBUTES}"))
+        and versions[row] != NONE
+    }
+    contents = dict(store.read(set(blobs.values())))
+    texts = {path: decode(contents[blob]) for path, blob in blobs.items() if blob in contents}
+    signatures = log.signatures
+    if texts.pop(_MAILMAP, None):
+        signatures = apply_mailmap(store, signatures, blobs[_MAILMAP])
+    return Conventions(signatures, listed_revisions(texts.pop(IGNORE_FILE, "")), texts)
+
+
+def listed_revisions(text: str) -> list[str]:
+    return [word for line in text.splitlines() for word in line.partition("#")[0].split()[:1]]

@@ -1,0 +1,1 @@
+"""What a commit's message alone says about whether it is a fix."""

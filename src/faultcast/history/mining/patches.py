@@ -1,0 +1,164 @@
+"""Reading the output of ``git diff-tree`` as it streams."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
+
+from faultcast.core.errors import InputError
+from faultcast.history.git import GitError, as_input, decode
+from faultcast.history.mining.edits import Edit, read_edit, read_hunks
+from faultcast.history.mining.store import ObjectStore
+from faultcast.history.mining.syntax import Syntax, syntax_of
+
+# Among more added and deleted files than this, git finds only the renames that keep the
+# content or the file's own name. That bounds the time of a huge commit.
+RENAME_CANDIDATES = 1000
+
+# Every line of content starts with a sign, so none can be mistaken for these.
+_COMMIT = b"\n\x01"
+_FILE = b"\ndiff --git "
+
+_LIST = ("diff-tree", "-r", "--raw", "--no-abbrev", "--root", "--always", "--format=%x01")
+_PATCH = ("-p", "-U0", "--full-index", "--irreversible-delete")
+_CHUNK_BYTES = 2**20
+_BLOBS = re.compile(rb"\nindex (\w+)\.\.(\w+)")
+_ESCAPE = re.compile(rb"\\([0-7]{3}|.)")
+_ESCAPED = dict(zip(b'abtnvfr"\\', b'\a\b\t\n\v\f\r"\\', strict=True))
+
+
+@dataclass(slots=True)
+class FileDiff:
+    """A blob is empty where there is no regular file; ``edit`` is None where there is no patch."""
+
+    old_path: str
+    path: str
+    old_blob: str
+    blob: str
+    edit: Edit | None = None
+
+
+Reader = Callable[[bytes, Syntax], Edit]
+
+
+def diff_commits(store: ObjectStore, commits: Sequence[str]) -> list[list[FileDiff]]:
+    """What each of these commits, none of them a merge, changed."""
+    options = ("--stdin", "-M", f"-l{RENAME_CANDIDATES}")
+    return _patches(store, options, as_input(commits), read_edit) if commits else []
+
+
+def list_merges(store: ObjectStore, merges: Sequence[tuple[str, str]]) -> list[list[FileDiff]]:
+    """The files in which each merge differs from the given parent, without patches."""
+    pairs = as_input(f"{merge} {parent}" for merge, parent in merges)
+    return _list(store, ("--stdin",), pairs) if merges else []
+
+
+def diff_blobs(store: ObjectStore, pairs: Sequence[tuple[str, str]]) -> list[Edit | None]:
+    """The hunks between the two blobs of each pair, which must differ."""
+    if not pairs:
+        return []
+    # Git compares many blobs in one run only as the entries of two trees.
+    listings = (
+        as_input(f"100644 blob {blob}\t{place:09}.c" for place, blob in enumerate(side))
+        for side in zip(*pairs, strict=True)
+    )
+    trees = store.line("mktree", "--missing", "--batch", input=b"\n".join(listings)).split()
+    [diffs] = _patches(store, trees, b"", lambda patch, _: read_hunks(patch))
+    return [diff.edit for diff in diffs]
+
+
+def _patches(
+    store: ObjectStore, options: Sequence[str], input: bytes, read: Reader
+) -> list[list[FileDiff]]:
+    def run(source: ObjectStore) -> list[list[FileDiff]]:
+        with source.stream(*_LIST, *_PATCH, *options, input=input) as output:
+            return _parse(output, read)
+
+    try:
+        return run(store)
+    except GitError:
+        listed = _list(store, (*options, "--no-renames"), input)
+        blobs = {blob for diffs in listed for d in diffs for blob in (d.old_blob, d.blob) if blob}
+        with store.with_stand_ins(blobs - store.sizes(blobs).keys()) as completed:
+            return run(completed)
+
+
+def _list(store: ObjectStore, options: Sequence[str], input: bytes) -> list[list[FileDiff]]:
+    try:
+        with store.stream(*_LIST, *options, input=input) as output:
+            return _parse(output, read_edit)
+    except GitError as error:
+        raise InputError(
+            f"Git cannot list the files of past commits ({error}). The repository is damaged, or "
+            "was cloned with --filter=tree:0; clone it again without that filter."
+        ) from error
+
+
+def _parse(output: IO[bytes], read: Reader) -> list[list[FileDiff]]:
+    commits: list[list[FileDiff]] = []
+    by_blobs: dict[tuple[bytes, bytes], list[FileDiff]] = {}
+    for block in _blocks(output):
+        for place, text in enumerate(block.split(_COMMIT)):
+            listing, *patches = text.split(_FILE)
+            if place or (listing and not commits):
+                by_blobs = {}
+                commits.append(_parse_listing(listing, by_blobs))
+            for patch in patches:
+                _attach(patch, by_blobs, read)
+    return commits
+
+
+def _blocks(output: IO[bytes]) -> Iterator[bytes]:
+    """The output in pieces that end where a commit or a file does."""
+    pending = [b"\n"]
+    while chunk := output.read(_CHUNK_BYTES):
+        end = max(chunk.rfind(_COMMIT), chunk.rfind(_FILE))
+        if end >= 0:
+            yield b"".join([*pending, chunk[:end]])
+            pending = []
+        pending.append(chunk[max(end, 0) :])
+    yield b"".join(pending)
+
+
+def _parse_listing(
+    listing: bytes, by_blobs: dict[tuple[bytes, bytes], list[FileDiff]]
+) -> list[FileDiff]:
+    diffs = []
+    for row in listing.split(b"\n:")[1:]:
+        facts, *paths = row.rstrip(b"\n").split(b"\t")
+        if not paths:  # git died in mid-line, and its exit code will say so
+            break
+        old_mode, mode, old_blob, blob, _ = facts.split()
+        # Links and submodules are as good as absent.
+        old_id = old_blob.decode() if old_mode.startswith(b"10") else ""
+        new_id = blob.decode() if mode.startswith(b"10") else ""
+        if old_id == new_id and (len(paths) == 1 or not new_id):
+            continue
+        path = _unquote(paths[-1])
+        diff = FileDiff(_unquote(paths[0]) if len(paths) > 1 else path, path, old_id, new_id)
+        diffs.append(diff)
+        if new_id:
+            by_blobs.setdefault((old_blob if old_id else b"0" * len(blob), blob), []).append(diff)
+    return diffs
+
+
+def _attach(
+    patch: bytes, by_blobs: dict[tuple[bytes, bytes], list[FileDiff]], read: Reader
+) -> None:
+    start = patch.find(b"\n@@ ")
+    if start < 0 and b"\nBinary files " in patch:
+        return
+    if blobs := _BLOBS.search(patch):
+        # Files with the same content before and after have the same patch.
+        for diff in by_blobs.pop((blobs[1], blobs[2]), ()):
+            if syntax := syntax_of(diff.path):
+                diff.edit = read(patch[start:], syntax) if start >= 0 else Edit()
+
+
+def _unquote(path: bytes) -> str:
+    if path.startswith(b'"'):
+        path = _ESCAPE.sub(
+            lambda code: bytes([int(code[1], 8) if len(code[1]) == 3 else _ESCAPED[code[1][0]]]),
+            path[1:-1],
+        )
+    return decode(path)
