@@ -1,0 +1,45 @@
+"""A repository's files or functions as of one commit: what mining hands to the models."""
+
+from dataclasses import dataclass, field
+
+from faultcast.core.arrays import Floats, Ints
+
+DAY = 86_400
+YEAR = 365 * DAY
+HORIZON = YEAR
+"""How far ahead a risk looks, in seconds."""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """One row per file or function. Everything but ``later_fixes`` was known at ``revision``.
+
+    Attributes
+    ----------
+    commit, revision, time
+        The commit's row in the history, its id, and its time in seconds since 1970.
+    features
+        Measures in their natural units, finite and never negative.
+    evidence
+        Names that reasons can quote, such as each row's latest fix; empty where there is none.
+    later_fixes
+        Fixes that touched each row within the horizon; None until the whole of it has passed.
+    """
+
+    commit: int
+    revision: str
+    time: int
+    paths: list[str] = field(repr=False)
+    lines: Ints = field(repr=False)
+    features: dict[str, Floats] = field(repr=False)
+    evidence: dict[str, list[str]] = field(repr=False)
+    later_fixes: Floats | None = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    @property
+    def outcome(self) -> Floats:
+        """``later_fixes``, for a snapshot that is known to have them."""
+        assert self.later_fixes is not None
+        return self.later_fixes

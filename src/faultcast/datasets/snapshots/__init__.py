@@ -1,0 +1,1 @@
+"""Files and functions as of a date: their features, and the fixes that came after."""
