@@ -11,7 +11,7 @@ from faultcast.core.errors import InputError
 from faultcast.datasets.tables.dates import parse_times
 from faultcast.datasets.tables.layout import column_names, trim_text
 from faultcast.datasets.tables.limits import Limits
-from faultcast.datasets.tables.table import Table
+from faultcast.datasets.tables.table import Table, contains
 
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
@@ -99,7 +99,7 @@ def _plain_rows(body: str, schema: dict[str, type[pl.DataType]]) -> pl.DataFrame
     rows = rows.strip()
     if not rows or any(mark in rows for mark in (b"{", b"%", b"\\", b'"')):
         return None
-    if b"'" in rows and re.search(rb"''|[ \t]'|'[ \t]", rows):
+    if b"'" in rows and contains(rows, r"''|[ \t]'|'[ \t]"):
         return None
     try:
         frame = pl.read_csv(rows, has_header=False, schema=schema, quote_char="'", null_values="?")

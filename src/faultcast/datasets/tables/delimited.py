@@ -13,14 +13,14 @@ import polars as pl
 from faultcast.core.errors import InputError
 from faultcast.datasets.tables.layout import HEAD_ROWS, SHIELDED, column_names, find_header, tidy
 from faultcast.datasets.tables.limits import Limits
-from faultcast.datasets.tables.table import Table
+from faultcast.datasets.tables.table import Table, contains
 
 # On a tie the earlier wins: commas also turn up in numbers and in prose.
 SEPARATORS = "\t;|,"
 
 _HEAD_CHARACTERS = 2**20
-_PLAIN_NUMBER = re.compile(r"(-?\d+(\.\d+)?([eE][-+]?\d+)?|\?)?")
 _COMMA_NUMBER = re.compile(r"\s*[-+]?[\d.]+,\d+\s*")
+_COMMA_FRACTION = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,}))")
 
 
 def parse_delimited(text: str, limits: Limits, verbatim: Callable[[str], bool]) -> Table:
@@ -37,17 +37,18 @@ def parse_delimited(text: str, limits: Limits, verbatim: Callable[[str], bool]) 
     _check_last_line(body, separator, sample, len(names))
 
     as_text: dict[str, type[pl.DataType]] = dict.fromkeys(names, pl.String)
-    numeric = [name for name in _plain_columns(names, sample, separator) if not verbatim(name)]
+    mark = _evident_mark(sample, separator, body)
+    numeric = [name for name in _plain_columns(names, sample, mark) if not verbatim(name)]
     frame = None
-    for schema in [as_text | dict.fromkeys(numeric, pl.Float64)] * bool(numeric) + [as_text]:
-        with suppress(pl.exceptions.PolarsError):
-            frame = _read(body, separator, schema)
-            break
+    if numeric:
+        frame = _strict_rows(body, separator, as_text | dict.fromkeys(numeric, pl.Float64), mark)
     if frame is None:
-        frame = _read(_requoted(body, separator, len(names), line_counts[position]), ",", as_text)
+        frame = _strict_rows(body, separator, as_text)
+    if frame is None:
+        frame = _loose_rows(body, separator, names, line_counts[position])
     if b"'" in body:
         frame = frame.with_columns(pl.col(pl.String).str.replace(f"^'({SHIELDED})", "${1}"))
-    return tidy(Table(frame, decimal="." if separator == "," or numeric else None))
+    return tidy(Table(frame, decimal=mark or ("." if separator == "," else None)))
 
 
 def _first_rows(lines: list[str], separator: str, most: int) -> tuple[list[list[str]], list[int]]:
@@ -77,36 +78,60 @@ def _regularity(lines: list[str], separator: str) -> tuple[int, bool]:
     return max(headed, default=1), False
 
 
-def _plain_columns(names: list[str], sample: list[list[str]], separator: str) -> list[str]:
-    """The columns that polars can probably parse as it reads, which is twice as fast."""
-    columns = [set(cells) for cells in zip(*(row for row in sample if any(row)), strict=False)]
-    # Where commas may be decimal marks, 1.234 cannot be read before all numbers are seen.
-    if separator == ";" or any(_COMMA_NUMBER.fullmatch(c) for cells in columns for c in cells):
+def _evident_mark(sample: list[list[str]], separator: str, body: bytes) -> str | None:
+    """The decimal mark, if it is safe to settle before all the numbers have been seen."""
+    commas = [
+        cell for row in sample for cell in row if "," in cell and _COMMA_NUMBER.fullmatch(cell)
+    ]
+    if not commas:
+        return None if separator == ";" else "."
+    if separator == "," or not any(map(_COMMA_FRACTION.fullmatch, commas)):
+        return None
+    # polars would read 1.234 as a fraction even where commas are the mark.
+    return None if contains(body, rf"(?m)(^|[{separator} \"+-])[0-9]+\.[0-9]{{3}}") else ","
+
+
+def _plain_columns(names: list[str], sample: list[list[str]], mark: str | None) -> list[str]:
+    """The columns that polars can probably parse as it reads, which is several times faster."""
+    if mark is None:
         return []
+    plain = re.compile(rf"(-?\d+([{mark}]\d+)?([eE][-+]?\d+)?|\?)?")
+    columns = map(set, zip(*filter(any, sample), strict=False))
     return [
         name
         for name, cells in zip(names, columns, strict=False)
-        if any(cells) and all(map(_PLAIN_NUMBER.fullmatch, cells))
+        if any(cells) and all(map(plain.fullmatch, cells))
     ]
 
 
-def _read(body: bytes, separator: str, schema: dict[str, type[pl.DataType]]) -> pl.DataFrame:
-    if not body.strip():
+def _strict_rows(
+    body: bytes, separator: str, schema: dict[str, type[pl.DataType]], mark: str | None = "."
+) -> pl.DataFrame | None:
+    """The rows as polars reads them, or None where it cannot or would keep quotes as text."""
+    if not body or body.isspace():
         return pl.DataFrame(schema=schema)
-    if b' "' in body and f'{separator} "'.encode() in body:
-        raise pl.exceptions.ComputeError("polars would keep quotes that follow a space")
-    return pl.read_csv(body, has_header=False, separator=separator, schema=schema, null_values="?")
+    if b'"' in body and f'{separator} "'.encode() in body:
+        return None
+    try:
+        return pl.read_csv(
+            body,
+            has_header=False,
+            separator=separator,
+            schema=schema,
+            null_values="?",
+            decimal_comma=mark == ",",
+        )
+    except pl.exceptions.PolarsError:
+        return None
 
 
-def _requoted(body: bytes, separator: str, width: int, lines_before: int) -> bytes:
-    """Loosely written rows as strict CSV; the csv module also knows where a fault is."""
-    text = re.sub(f'" +(?=[{separator}\r\n]|$)', '"', body.decode())
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
+def _loose_rows(body: bytes, separator: str, names: list[str], lines_before: int) -> pl.DataFrame:
+    """The rows by the csv module, which forgives stray quotes and knows where a fault is."""
+    text = re.sub(f'" +(?=[{separator}\n]|$)', '"', body.decode())
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     strict = io.StringIO()
     writer = csv.writer(strict)
-    line = lines_before + 1
+    width, line = len(names), lines_before + 1
     try:
         for row in reader:
             if any(cell.strip() for cell in row[width:]):
@@ -114,11 +139,12 @@ def _requoted(body: bytes, separator: str, width: int, lines_before: int) -> byt
                     f"Line {line} has {len(row)} cells, but the header has {width}. "
                     f"Put quotes round any cell that holds {separator!r}."
                 )
-            writer.writerow([cell.strip() for cell in row[:width]] + [""] * (width - len(row)))
+            writer.writerow(row[:width] + [""] * (width - len(row)))
             line = lines_before + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"The quotes from line {line} on do not pair up ({error}).") from error
-    return strict.getvalue().encode()
+    schema = dict.fromkeys(names, pl.String)
+    return pl.read_csv(strict.getvalue().encode(), has_header=False, schema=schema)
 
 
 def _check_last_line(body: bytes, separator: str, sample: list[list[str]], width: int) -> None:

@@ -1,5 +1,7 @@
 """Which columns say what a row is, and which rows belong together."""
 
+from functools import reduce
+
 import numpy as np
 import polars as pl
 
@@ -29,12 +31,15 @@ def identity_columns(frame: pl.DataFrame) -> list[str]:
 def find_id(frame: pl.DataFrame) -> list[str]:
     """The column that best tells rows apart, or a path and a name that do so together."""
     named = [frame[name] for name in frame.columns if names.names_rows(name)]
-    named = [column for column in named if column.count() and _distinct(column) > (len(column) > 1)]
+    fitness = {column.name: _fitness(column) for column in named}
+    # One name for all of several rows is a project's.
+    named = [column for column in named if fitness[column.name][0] > (frame.height > 1)]
     if named:
-        best = max(named, key=_fitness)
-        if _distinct(best) < frame.height and (pair := _path_and_name(named)):
-            return pair if frame.select(pair).n_unique() > _distinct(best) else [best.name]
-        return [best.name]
+        best = max((column.name for column in named), key=fitness.__getitem__)
+        distinct = fitness[best][0]
+        if distinct < frame.height and (pair := _path_and_name(named)):
+            return pair if frame.select(pair).n_unique() > distinct else [best]
+        return [best]
     texts = [
         column
         for column in frame
@@ -52,13 +57,15 @@ def row_ids(frame: pl.DataFrame, columns: list[str]) -> pl.Series:
     """Each row's name from these columns, or its number from 1 where there are none."""
     if not columns:
         return pl.int_range(1, frame.height + 1, eager=True).alias("id")
-    parts = pl.DataFrame([as_text(frame[name]).fill_null("") for name in columns])
-    return parts.select(id=pl.concat_str(pl.all(), separator=":")).to_series()
+    parts = (as_text(frame[name]).fill_null("") for name in columns)
+    return reduce(lambda left, right: left + ":" + right, parts).alias("id")
 
 
 def without_label_suffix(ids: pl.Series, labels: Ints) -> pl.Series | None:
     """The ids without their ending, if that is the label and the rest pairs rows up."""
     known = labels != UNKNOWN
+    if ids.head(100).filter(known[:100]).str.tail(1).n_unique() > 2:
+        return None
     endings = ids.str.tail(1).filter(known)
     pairs = pl.DataFrame({"ending": endings, "label": labels[known]}).unique()
     if pairs.height != 2 or pairs["ending"].n_unique() != 2 or pairs["label"].n_unique() != 2:

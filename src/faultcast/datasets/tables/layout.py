@@ -19,6 +19,7 @@ SHIELDED = "'*" + FORMULA_START.removeprefix("^")
 
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?%?|\?", re.IGNORECASE)
 _SUMMARY = r"(?i)^((grand |sub)?totals?|sum|summe|gesamt|average|mean)\s*:?$"
+_COMMENT = r"^(#\D|//|```|---)"
 _PADDING = " \t\r\n\xa0\u200b\ufeff"
 _FOOTER_ROWS = 10
 
@@ -60,11 +61,19 @@ def column_names(header: Iterable[str]) -> list[str]:
 
 
 def trim_text(frame: pl.DataFrame) -> pl.DataFrame:
-    """The frame with no padding round its text, and null for blank text and ``?``."""
-    text = pl.col(pl.String).str.strip_chars(_PADDING)
-    return frame.with_columns(text).with_columns(
-        pl.when(~pl.col(pl.String).is_in(["", "?"])).then(pl.col(pl.String))
-    )
+    """The frame with unpadded text, its accents in one form, and null for blanks and ``?``."""
+    return frame.with_columns(_trimmed(column) for column in frame if column.dtype == pl.String)
+
+
+def _trimmed(text: pl.Series) -> pl.Series:
+    # Most columns are plain ASCII without padding, and looking costs less than rewriting.
+    if text.str.contains(r"^[ -~]*$").all():
+        if (text.str.starts_with(" ") | text.str.ends_with(" ")).any():
+            text = text.str.strip_chars()
+    else:
+        text = text.str.strip_chars(_PADDING).str.normalize("NFC")
+    blank = (text == "") | (text == "?")
+    return text.set(blank, None) if blank.any() else text
 
 
 def tidy(table: Table) -> Table:
@@ -80,8 +89,10 @@ def tidy(table: Table) -> Table:
     if footer := _footer_height(frame):
         frame = frame.head(-footer)
         table = table.noting("Left out the totals or remarks below the table.")
-    if all(column.has_nulls() for column in frame):
-        frame = frame.filter(pl.any_horizontal(pl.all().is_not_null()))
+    if all(column.has_nulls() for column in frame[:, 1:]):
+        frame = frame.filter(_holds_data(frame))
+    if frame.height > 1 and _gives_units(*frame.head(2).rows()):
+        frame = frame.slice(1)
     if frame.width > 1 and all(dtype == pl.String for dtype in frame.dtypes):
         repeats_header = pl.all_horizontal(
             pl.nth(position).eq_missing(re.sub(r" \(\d+\)$", "", name))
@@ -90,6 +101,24 @@ def tidy(table: Table) -> Table:
         )
         frame = frame.filter(~repeats_header)
     return replace(table, frame=frame)
+
+
+def _holds_data(frame: pl.DataFrame) -> pl.Expr:
+    """Which rows are neither blank nor a comment."""
+    first = pl.nth(0).is_not_null()
+    if frame.width > 1 and frame.dtypes[0] == pl.String:
+        first &= ~pl.nth(0).str.contains(_COMMENT)
+    return pl.any_horizontal(first, *(pl.nth(n).is_not_null() for n in range(1, frame.width)))
+
+
+def _gives_units(row: tuple[object, ...], below: tuple[object, ...]) -> bool:
+    """Whether the row has only words, and only over numbers."""
+    cells = [
+        (str(cell), str(under)) for cell, under in zip(row, below, strict=True) if cell is not None
+    ]
+    return len(cells) > 1 and all(
+        _NUMBER.fullmatch(under) and not _NUMBER.fullmatch(cell) for cell, under in cells
+    )
 
 
 def _footer_height(frame: pl.DataFrame) -> int:

@@ -20,6 +20,10 @@ class Limits:
     rows: int = 20_000_000
     columns: int = 10_000
 
+    @property
+    def cells(self) -> int:
+        return self.bytes // 2
+
     def check_bytes(self, size: int) -> None:
         if size > self.bytes:
             raise InputError(f"It holds more than the limit of {self.bytes:,} bytes.")
@@ -28,10 +32,8 @@ class Limits:
         """Refuse a grid, empty rows included, before any memory is set aside for it."""
         if columns > self.columns:
             raise InputError(f"It has {columns:,} columns, and the limit is {self.columns:,}.")
-        if rows * columns > self.bytes // 2:
-            raise InputError(
-                f"It spans {rows * columns:,} cells, and the limit is {self.bytes // 2:,}."
-            )
+        if rows * columns > self.cells:
+            raise InputError(f"It spans {rows * columns:,} cells, and the limit is {self.cells:,}.")
 
     def check_shape(self, rows: int, columns: int) -> None:
         if rows > self.rows:

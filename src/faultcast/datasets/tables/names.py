@@ -60,6 +60,7 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
+@lru_cache(maxsize=2**14)
 def letters(name: str) -> str:
     """The words of a name run together, without its digits."""
     return "".join(word for word in words(name) if not word.isdigit())
@@ -99,6 +100,7 @@ def is_time(name: str) -> bool:
     return dated or is_observation_time(name)
 
 
+@lru_cache(maxsize=2**14)
 def is_identity(name: str) -> bool:
     """Whether the column says which, whose or where a row is, and so measures nothing."""
     key = letters(name)

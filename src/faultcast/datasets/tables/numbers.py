@@ -37,7 +37,9 @@ def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.
             converted.append(column.cast(pl.Float64))
         elif (flags := _flags(column)) is not None:
             converted.append(flags)
-        elif not stray_text(column.head(_SAMPLE)).any():
+        elif (plain := _plain(column, decimal)) is not None:
+            converted.append(plain)
+        elif _may_be_numbers(column):
             point, comma = _readings(column)
             if not _unread(column, point, comma).any():
                 mark = decimal or ("." if not (point != comma).any() else _mark([(point, comma)]))
@@ -78,12 +80,25 @@ def _flags(column: pl.Series) -> pl.Series | None:
     return lower.replace_strict(_FLAGS, default=None, return_dtype=pl.Float64)
 
 
+def _may_be_numbers(column: pl.Series) -> bool:
+    head = column.head(_SAMPLE).str.to_lowercase()
+    return bool((head.str.contains(r"^[^a-df-z]*$|^[-+]?inf") | head.is_in(MISSING)).all())
+
+
+def _plain(column: pl.Series, decimal: str | None) -> pl.Series | None:
+    """The numbers, quickly, if they are whole or have decimal points that are clearly such."""
+    numbers = column.cast(pl.Float64, strict=False)
+    if numbers.null_count() > column.null_count() or decimal == ",":
+        return None
+    clear = column.head(_SAMPLE).str.contains(r"^-?0\.|\.(\d\d?|\d{4,})$").any()
+    return numbers if clear or not column.str.contains(".", literal=True).any() else None
+
+
 def _readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The column with a point for its decimal mark, and with a comma; null where it cannot be."""
-    whole = column.cast(pl.Int64, strict=False)
-    if whole.null_count() == column.null_count():
-        return whole.cast(pl.Float64), whole.cast(pl.Float64)
     text = pl.first().str.replace_many(["\u2212", "\xa0", "\u202f", "\u2019"], ["-", " ", " ", "'"])
+    # Accountants write a negative number as (5) or 5-.
+    text = text.str.replace(r"^\(([\d., ]+)\)$|^([\d., ]+)-$", "-${1}${2}")
     digits = text.str.strip_suffix("%").str.strip_chars_end()
     scale = pl.when(text.str.ends_with("%")).then(100.0).otherwise(1.0)
 

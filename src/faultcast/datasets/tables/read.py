@@ -1,7 +1,7 @@
 """Reading tables: to learn from, to score, or as they are."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -122,7 +122,7 @@ def read_for_scoring(
     source: Source | Sequence[Source],
     columns: list[str],
     *,
-    text_columns: Sequence[str] = (),
+    text_columns: Sequence[str] | Mapping[str, Sequence[str]] = (),
     labelled: bool = False,
     join: Source | Sequence[Source] | None = (),
     encoding: str | None = None,
@@ -132,11 +132,13 @@ def read_for_scoring(
 ) -> Dataset:
     """Read every row, in order, with exactly a model's ``columns`` as features.
 
-    Those in ``text_columns`` are categories, and the others must hold numbers. The label is
-    read only if ``labelled``. It takes every option of `read_table`, and those that choose
-    features, groups and times have no effect.
+    Those in ``text_columns`` are categories, and the others must hold numbers. Given each
+    one's known values, it finds them in any letter case. The label is read only if
+    ``labelled``. It takes every option of `read_table`, and those that choose features, groups
+    and times have no effect.
     """
     choices = Choices(labelled=labelled, **roles)
+    known = text_columns if isinstance(text_columns, Mapping) else dict.fromkeys(text_columns, ())
     text_keys = set(map(column_key, text_columns))
 
     def verbatim(name: str) -> bool:
@@ -146,7 +148,7 @@ def read_for_scoring(
     options = FileOptions(sheet, encoding, limits)
     for where, name, table in _tables(source, join, options, choices, verbatim):
         with naming(where):
-            parts.append(_named(for_scoring(table, columns, text_columns, choices), name))
+            parts.append(_named(for_scoring(table, columns, known, choices), name))
     return fuse(parts)
 
 

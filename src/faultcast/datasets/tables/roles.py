@@ -1,6 +1,6 @@
 """Giving each column of one table its role: label, id, time, feature, or none."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,8 +9,9 @@ import polars as pl
 from faultcast.core.arrays import Ints, Times
 from faultcast.core.dataset import UNKNOWN, Dataset
 from faultcast.core.errors import InputError, listed
-from faultcast.core.schema import MAX_CATEGORIES, column_key, match_columns
+from faultcast.core.schema import column_key, match_columns
 from faultcast.datasets.tables import names
+from faultcast.datasets.tables.categories import is_categorical, respelled
 from faultcast.datasets.tables.dates import parse_times
 from faultcast.datasets.tables.identity import find_id, identity_columns, row_ids
 from faultcast.datasets.tables.labels import find_label, no_label, read_labels
@@ -96,7 +97,9 @@ def for_training(table: Table, choices: Choices) -> Part:
     return Part(dataset, as_text(everything[group]) if group else None)
 
 
-def for_scoring(table: Table, columns: list[str], text: Sequence[str], choices: Choices) -> Part:
+def for_scoring(
+    table: Table, columns: list[str], text: Mapping[str, Sequence[str]], choices: Choices
+) -> Part:
     """The table with just a model's columns as features, under the model's names for them."""
     frame = table.frame
     matches = match_columns(columns, frame.columns)
@@ -108,7 +111,11 @@ def for_scoring(table: Table, columns: list[str], text: Sequence[str], choices: 
         if column.dtype != pl.Float64:
             raise _not_numbers(column, "Correct or empty the cell.")
     features = pl.DataFrame(
-        (as_text(frame[matches[name]]) if name in text else typed[matches[name]]).alias(name)
+        (
+            respelled(as_text(frame[matches[name]]), text[name])
+            if name in text
+            else typed[matches[name]]
+        ).alias(name)
         for name in columns
     )
     others = frame.drop(matches.values())
@@ -185,9 +192,8 @@ def _features(
     for column in texts:
         if 2 * stray_text(sample := column.drop_nulls().head(1000)).sum() < len(sample):
             raise _not_numbers(column, "Correct or empty the cell, or pass --drop.")
-    most = min(MAX_CATEGORIES, max(frame.height // 2, 2))
-    leave_out([c.name for c in texts if c.drop_nulls().n_unique() > most], "text of many values")
-    return frame, notes
+    leave_out([c.name for c in texts if not is_categorical(c)], "text with one value or with many")
+    return frame.with_columns(respelled(c) for c in frame if c.dtype == pl.String), notes
 
 
 def _not_numbers(column: pl.Series, advice: str) -> InputError:

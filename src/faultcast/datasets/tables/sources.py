@@ -139,7 +139,9 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     from charset_normalizer import from_bytes
 
     allowed = [encoding] if encoding else USUAL_ENCODINGS
-    match = from_bytes(content, cp_isolation=allowed, threshold=99, steps=1).best()
+    matches = from_bytes(content, 1, threshold=99, cp_isolation=allowed, preemptive_behaviour=False)
+    # The library ranks by how natural the text looks, and a table of numbers never does.
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(
             f"It is not {encoding or 'UTF-8'} text, Parquet or a workbook. "
@@ -147,7 +149,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
         )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    guessed = not encoding and match.encoding == "cp1252" and not text.isascii()
+    guessed = not encoding and match.could_be_from_charset == ["cp1252"]
     note = "Read as Windows-1252 text. If names look wrong, pass --encoding."
     return text.removesuffix("\x1a"), [note] * guessed
 

@@ -63,6 +63,11 @@ def as_text(column: pl.Series) -> pl.Series:
     return text.str.strip_suffix(".0") if column.dtype.is_float() else text
 
 
+def contains(content: bytes, pattern: str) -> bool:
+    """Whether the pattern occurs. On a whole file, polars searches many times faster than re."""
+    return bool(pl.Series([content]).cast(pl.String).str.contains(pattern).item())
+
+
 def first_cell(column: pl.Series, where: pl.Series) -> str:
     """For a message: the first cell under the mask, with its place."""
     row = where.arg_true()[0]

@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import io
+import logging
 import zipfile
 import zlib
 
@@ -10,15 +11,20 @@ import polars as pl
 from faultcast.core.errors import InputError, listed, unknown_name
 from faultcast.datasets.tables.layout import HEAD_ROWS, column_names, find_header, tidy
 from faultcast.datasets.tables.limits import Limits
-from faultcast.datasets.tables.table import Table
+from faultcast.datasets.tables.table import Table, contains
 
-_BLANK = "\0"
-# The address of a cell that holds something: one that only has a style ends in "/>".
-_FILLED_CELL = r"""\sr\s*=\s*["'][A-Za-z]+[0-9]+["'](?:[^<>]*[^/<>])?>"""
+# Starts what the parser adds to blank and repeated names, so that it can be taken off again.
+_ADDED = "\x1f"
+_ADDRESS = r"""\sr\s*=\s*["']"""
+# A cell that has only a style ends in "/>", and takes no memory.
+_FILLED_CELL = rf"""{_ADDRESS}[A-Za-z]+[0-9]+["'](?:[^<>]*[^/<>])?>"""
+_TWO_LETTER_COLUMNS = 26 * 27
 
 
 def parse_workbook(content: bytes, limits: Limits, sheet: str | None) -> Table:
     """Read the sheet of that name, or else the only visible one that holds a table."""
+    # The parser warns of every empty column, on standard error.
+    logging.getLogger("fastexcel.types.dtype").setLevel(logging.ERROR)
     try:
         _check_size(content, limits)
         workbook = fastexcel.read_excel(content)
@@ -28,7 +34,14 @@ def parse_workbook(content: bytes, limits: Limits, sheet: str | None) -> Table:
         if sheet.casefold() not in names:
             raise unknown_name("sheet", sheet, workbook.sheet_names)
         return _table(workbook, _load(workbook, names[sheet.casefold()], 0))
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except (
+        fastexcel.FastExcelError,
+        zipfile.BadZipFile,
+        zlib.error,
+        RuntimeError,
+        EOFError,
+        pl.exceptions.PolarsError,
+    ) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(f"It cannot be read as an Excel workbook: {reason}.") from error
 
@@ -43,24 +56,31 @@ def _check_size(content: bytes, limits: Limits) -> None:
             with archive.open(member) as file:
                 xml = file.read(member.file_size + 1)
             if b"sheetData" in xml:
-                limits.check_cells(*_extent(xml))
+                _check_extent(xml, limits)
 
 
-def _extent(xml: bytes) -> tuple[int, int]:
-    """A sheet's last row and column. The parser sets aside memory for all cells up to them."""
-    cells = pl.Series([xml.decode(errors="replace")]).str.extract_all(_FILLED_CELL)[0]
+def _check_extent(xml: bytes, limits: Limits) -> None:
+    """The parser sets aside memory for every cell up to the last row and column in use."""
+    digits = len(str(limits.cells // _TWO_LETTER_COLUMNS))
+    if not contains(xml, rf"{_ADDRESS}(?:[A-Za-z]{{3}}|[A-Za-z]*[0-9]{{{digits}}})"):
+        return
+    cells = pl.Series([xml]).cast(pl.String).str.extract_all(_FILLED_CELL)[0]
     addresses = cells.str.extract("([A-Za-z]+[0-9]+)")
     rows = addresses.str.extract("([0-9]+)").cast(pl.Float64).clip(upper_bound=2**53).max()
     letters = addresses.str.strip_chars_end("0123456789").unique().str.to_uppercase()
     columns = 0
     for letter in max(letters, key=lambda name: (len(name), name), default="")[:8]:
         columns = 26 * columns + ord(letter) - ord("A") + 1
-    return int(rows or 0), columns
+    limits.check_cells(int(rows or 0), columns)
 
 
 def _load(workbook: fastexcel.ExcelReader, name: str, header: int) -> fastexcel.ExcelSheet:
     return workbook.load_sheet(
-        name, header_row=header, schema_sample_rows=None, unnamed_column_prefix=_BLANK
+        name,
+        header_row=header,
+        schema_sample_rows=None,
+        unnamed_column_prefix=_ADDED,
+        duplicate_column_separator=_ADDED,
     )
 
 
@@ -98,6 +118,6 @@ def _table(workbook: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> Tabl
 
 
 def _rows_as_text(frame: pl.DataFrame) -> list[list[str]]:
-    header = ["" if name.startswith(_BLANK) else name for name in frame.columns]
+    header = [name.partition(_ADDED)[0] for name in frame.columns]
     rows = frame.head(HEAD_ROWS).rows()
     return [header, *(["" if cell is None else str(cell) for cell in row] for row in rows)]
