@@ -15,8 +15,10 @@ from faultcast.core.version import __version__
 
 # Each is a module of cli.commands, holding a function of the same name.
 COMMANDS = {
-    "Repositories": ["scan"],
+    "Repositories": ["scan", "diff", "backtest", "fixes", "mine", "metrics"],
     "Tables": ["train", "predict", "evaluate", "recipes"],
+    "Research": ["bench", "reproduce", "datasets"],
+    "Service": ["serve"],
 }
 
 INTERRUPTED = 130

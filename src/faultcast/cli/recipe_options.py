@@ -1,7 +1,9 @@
 """Options of every command that trains a recipe."""
 
 import json
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -44,6 +46,9 @@ class RecipeModifiers:
     def applied_to(self, name: str | None) -> "RecipeChoice":
         from faultcast.recipes.recipe import DEFAULT_RECIPE, RecipeChoice
 
+        if name and ":" in name:
+            # The user's module is likely to lie in the folder they are working in.
+            sys.path.append(str(Path.cwd()))
         params = dict(map(_parameter, self.assignments or []))
         return RecipeChoice(
             name or DEFAULT_RECIPE,
@@ -55,13 +60,29 @@ class RecipeModifiers:
         )
 
 
-RecipeOption = Annotated[
-    str | None,
-    _option("--recipe", metavar="NAME", help="One from `faultcast recipes`, or module:factory."),
-]
-SeedOption = Annotated[
-    int | None, _option("--seed", metavar="N", min=0, help="Seeds all random choices; default 0.")
-]
+@dataclass(frozen=True)
+class RecipeOptions(RecipeModifiers):
+    """One recipe, its modifiers and its seed."""
+
+    recipe: Annotated[
+        str | None,
+        _option(
+            "--recipe", metavar="NAME", help="One from `faultcast recipes`, or module:factory."
+        ),
+    ] = None
+    seed: Annotated[
+        int | None, _option("--seed", metavar="N", min=0, help="Seeds every random choice.")
+    ] = None
+
+    def arguments(self) -> dict[str, Any]:
+        """``recipe`` and ``seed`` for a workflow, from the flags and then the settings."""
+        from faultcast.core.settings import load_settings
+
+        settings = load_settings(recipe=self.recipe, seed=self.seed)
+        if ":" in (settings.recipe or "") and not self.recipe:
+            # A settings file may come with someone else's code.
+            raise InputError("A module:factory recipe runs code, so only --recipe may name one.")
+        return {"recipe": self.applied_to(settings.recipe), "seed": settings.seed or 0}
 
 
 def _parameter(assignment: str) -> tuple[str, Any]:

@@ -28,7 +28,7 @@ class Table:
     """Rows of plain values, in which None stands for undefined.
 
     JSON (under ``key``) and CSV hold every row with every key. Formats for people show
-    ``columns``, and the first ``shown`` rows.
+    ``columns``, and the first ``shown`` rows, highest first by the key ``ranked_by`` if given.
     """
 
     key: str
@@ -36,6 +36,7 @@ class Table:
     columns: list[Column]
     title: str = ""
     shown: int | None = None
+    ranked_by: str | None = None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,16 @@ from importlib import import_module
 
 from faultcast.core.lazy import lazy_exports
 
-FAMILIES = ("defaults", "preprocessing")
+FAMILIES = (
+    "classical",
+    "defaults",
+    "ensembles",
+    "neural",
+    "preprocessing",
+    "selectors",
+    "systems",
+    "trees",
+)
 
 EXPORTS = {
     name: f".{family}{module}"

@@ -59,14 +59,6 @@ def model_id(data: bytes) -> str:
 
 
 def model_to_bytes(model: Model) -> bytes:
-    import skops.io
-
-    estimator = skops.io.dumps(model.estimator)
-    if foreign := _foreign_types(estimator):
-        raise InputError(
-            f"The recipe {model.provenance.recipe} cannot be stored, because loading it would "
-            f"mean trusting {listed(foreign)}."
-        )
     probes = model.profile.synthetic_rows(PROBE_ROWS)
     manifest = {
         "libraries": _library_versions(),
@@ -82,7 +74,7 @@ def model_to_bytes(model: Model) -> bytes:
     body = io.BytesIO()
     with zipfile.ZipFile(body, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("manifest.json", json.dumps(manifest, default=repr))
-        archive.writestr("estimator.skops", estimator)
+        archive.writestr("estimator.skops", dump_estimator(model.estimator))
     checksum = hashlib.sha256(body.getbuffer()).hexdigest()
     return f"faultcast model {FORMAT_VERSION}\n{checksum}\n".encode() + body.getvalue()
 
@@ -93,7 +85,7 @@ def model_from_bytes(data: bytes, name: str = "The model") -> Model:
         with _open_archive(body, name) as archive:
             manifest = json.loads(archive.read("manifest.json"))
             stored_estimator = archive.read("estimator.skops")
-        model = _build(manifest, _load_estimator(stored_estimator, name), checksum[:_ID_LENGTH])
+        model = _build(manifest, load_estimator(stored_estimator, name), checksum[:_ID_LENGTH])
         risks = model.risk(np.array(manifest["probe_rows"], dtype=np.float64))
         unchanged = np.allclose(risks, manifest["probe_risks"], rtol=0, atol=PROBE_TOLERANCE)
         saved_with = dict(manifest["libraries"])
@@ -137,13 +129,19 @@ def _too_large(name: str) -> InputError:
     return InputError(f"{name} is larger than the limit for models, {MAX_BYTES // 2**30} GiB.")
 
 
-def _foreign_types(stored: bytes) -> list[str]:
+def dump_estimator(estimator: Any) -> bytes:
     import skops.io
 
-    return [name for name in skops.io.get_untrusted_types(data=stored) if not is_trusted(name)]
+    stored: bytes = skops.io.dumps(estimator)
+    types = skops.io.get_untrusted_types(data=stored)
+    if foreign := [type_name for type_name in types if not is_trusted(type_name)]:
+        raise InputError(
+            f"This recipe cannot be stored: loading it would mean trusting {listed(foreign)}."
+        )
+    return stored
 
 
-def _load_estimator(stored: bytes, name: str) -> Any:
+def load_estimator(stored: bytes, name: str = "The model") -> Any:
     import skops.io
     from sklearn.exceptions import InconsistentVersionWarning
 

@@ -7,7 +7,7 @@ from faultcast.core.lazy import resolve
 from faultcast.recipes.recipe import Recipe
 
 # Each module has a RECIPES table, and imports its learners only when one is made.
-FAMILIES = ("defaults",)
+FAMILIES = ("defaults", "forests", "supervised", "few_labels", "systems")
 
 RECIPES: dict[str, Recipe] = {
     name: recipe

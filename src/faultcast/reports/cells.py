@@ -1,6 +1,7 @@
 """Values as people read them, in every format that is meant for people."""
 
 import re
+from operator import itemgetter
 from typing import Any
 
 from faultcast.core.report import Column, Table
@@ -37,9 +38,12 @@ def cell_text(value: Any, column: Column) -> str:
 
 def shown_cells(table: Table) -> list[list[str]]:
     """The text of each cell that people see."""
+    rows = table.rows
+    if table.ranked_by:
+        rows = sorted(rows, key=itemgetter(table.ranked_by), reverse=True)
     return [
         [cell_text(row.get(column.key), column) for column in table.columns]
-        for row in table.rows[: table.shown]
+        for row in rows[: table.shown]
     ]
 
 

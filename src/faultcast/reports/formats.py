@@ -10,9 +10,21 @@ WRITERS = {
     "json": ".json:to_json",
     "csv": ".csv:to_csv",
     "markdown": ".markdown:to_markdown",
+    "latex": ".latex:to_latex",
+    "html": ".html.page:to_html",
+    "sarif": ".sarif:to_sarif",
+    "gitlab": ".gitlab:to_code_quality",
 }
 
-SUFFIXES = {".txt": "text", ".json": "json", ".csv": "csv", ".md": "markdown"}
+SUFFIXES = {
+    ".txt": "text",
+    ".json": "json",
+    ".csv": "csv",
+    ".md": "markdown",
+    ".tex": "latex",
+    ".html": "html",
+    ".sarif": "sarif",
+}
 
 
 def render(report: Report, format: str) -> str:

@@ -1,0 +1,3 @@
+"""Classical learners that scikit-learn does not give as we need them."""
+
+EXPORTS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Ways to combine copies of any classifier."""
+
+EXPORTS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Networks that learn from unlabelled rows."""
+
+EXPORTS: dict[str, str] = {}

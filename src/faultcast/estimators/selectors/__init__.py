@@ -1,0 +1,3 @@
+"""Feature selectors."""
+
+EXPORTS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""The ensemble systems of the papers, and their members."""
+
+EXPORTS: dict[str, str] = {}

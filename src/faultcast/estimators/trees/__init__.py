@@ -1,0 +1,3 @@
+"""Decision trees and forests on one compiled engine."""
+
+EXPORTS: dict[str, str] = {}

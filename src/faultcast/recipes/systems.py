@@ -1,0 +1,3 @@
+from faultcast.recipes.recipe import Recipe
+
+RECIPES: dict[str, Recipe] = {}

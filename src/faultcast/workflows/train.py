@@ -1,0 +1,66 @@
+"""Train a recipe on tables and store the model."""
+
+from dataclasses import asdict
+from typing import Any
+
+from faultcast.core.files import StrPath
+from faultcast.core.report import Report
+from faultcast.models.findings import describe_findings, findings
+from faultcast.models.fitting import fit_model
+from faultcast.models.storage import save_model
+from faultcast.recipes.recipe import DEFAULT_RECIPE, RecipeChoice
+from faultcast.workflows.tables import Tables, training_rows
+
+FEW_ROWS_OF_A_CLASS = 20
+
+
+def train(
+    tables: Tables,
+    output: StrPath,
+    recipe: str | RecipeChoice = DEFAULT_RECIPE,
+    *,
+    seed: int = 0,
+    **reading: Any,
+) -> Report:
+    """Train on labelled rows and write the model to ``output``.
+
+    Parameters
+    ----------
+    tables
+        A Dataset, or anything that ``read_table`` takes.
+    recipe
+        A recipe's name, or a RecipeChoice with its options.
+    **reading
+        Options of ``read_table``.
+    """
+    dataset = training_rows(tables, **reading)
+    model = save_model(fit_model(dataset, recipe, seed), output)
+    origin, found = model.provenance, findings(model)
+    labelled = origin.rows - origin.unknown
+    notes = list(dataset.notes)
+    if min(origin.defective, labelled - origin.defective) < FEW_ROWS_OF_A_CLASS:
+        notes.append(
+            f"With only {origin.defective:,} defective and {labelled - origin.defective:,} clean "
+            "rows to learn from, the risks are rough."
+        )
+    untested = f", and {origin.unknown:,} without a label" if origin.unknown else ""
+    return Report(
+        "train",
+        f"Trained {origin.recipe} on {dataset.name}",
+        {
+            "model": model.id,
+            "path": str(output),
+            **asdict(origin),
+            "features": model.schema.columns,
+            "threshold": model.threshold,
+            **found,
+        },
+        summary=[
+            f"{labelled:,} rows ({origin.defective:,} defective){untested}; "
+            f"{len(model.schema.columns)} features.",
+            *describe_findings(found),
+            f"Rows are flagged from a risk of {model.threshold:.0%}.",
+            f"Wrote model {model.id} to {output}.",
+        ],
+        notes=notes,
+    )

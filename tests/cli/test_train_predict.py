@@ -1,0 +1,76 @@
+import csv
+import io
+
+import polars as pl
+import pytest
+
+from tests.support.tables import metrics_frame
+
+
+@pytest.fixture
+def trained(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    metrics_frame().write_csv("tested.csv")
+    metrics_frame(30, seed=1).drop("bug").write_csv("new.csv")
+    return cli(
+        "train", "tested.csv", "-o", "model", "--recipe", "logistic", "--format", "json"
+    ).json
+
+
+def test_predict_answers_in_input_order_and_names_its_model(cli, trained):
+    answer = cli("predict", "model", "new.csv", "--format", "json").json
+    assert answer["model"] == trained["model"]
+    assert [row["id"] for row in answer["rows"]] == [f"module_{row}.py" for row in range(30)]
+    assert all(row["defective"] == (row["risk"] >= trained["threshold"]) for row in answer["rows"])
+
+
+def test_the_terminal_shows_the_riskiest_row_first(cli, trained):
+    rows = list(
+        csv.DictReader(io.StringIO(cli("predict", "model", "new.csv", "--format", "csv").out))
+    )
+    riskiest = max(rows, key=lambda row: float(row["risk"]))
+    assert riskiest["id"] in cli("predict", "model", "new.csv", "--top", 1).out
+
+
+def test_columns_in_another_order_and_case_score_the_same(cli, trained):
+    new = pl.read_csv("new.csv")
+    new.select(new.columns[::-1]).rename(str.upper).write_csv("other.csv")
+    first, second = (
+        cli("predict", "model", f, "--format", "json").json for f in ("new.csv", "other.csv")
+    )
+    assert first["rows"] == second["rows"]
+
+
+def test_a_missing_column_is_named(cli, trained):
+    pl.read_csv("new.csv").drop("churn").write_csv("other.csv")
+    run = cli("predict", "model", "other.csv")
+    assert (run.code, run.out) == (2, "")
+    assert "churn" in run.err
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("train tested.csv -o tested.csv", "one of the inputs"),
+        ("predict model new.csv -o model", "one of the inputs"),
+        ("train tested.csv -o absent/model", "no folder absent"),
+        ("train tested.csv -o m --recipe logistic --set C=-1", "'C'"),
+        ("train tested.csv -o m --set C", "NAME=VALUE"),
+        ("predict new.csv new.csv", "not a faultcast model"),
+        ("predict absent new.csv", "absent"),
+        ("predict model new.csv --format yaml", "json"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(cli, trained, command, cause):
+    run = cli(*command.split())
+    assert run.code == 2
+    assert cause in run.err
+
+
+def test_settings_choose_the_recipe_but_never_code_to_run(cli, trained, tmp_path):
+    (tmp_path / "faultcast.toml").write_text('recipe = "size"')
+    assert (
+        cli("train", "tested.csv", "-o", "m", "--format", "json").json["recipe"]["name"] == "size"
+    )
+    (tmp_path / "faultcast.toml").write_text('recipe = "own:make"')
+    assert "only --recipe" in cli("train", "tested.csv", "-o", "m").err

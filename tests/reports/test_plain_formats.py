@@ -1,0 +1,65 @@
+import csv
+import io
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+from rich.cells import cell_len
+
+from faultcast.core.report import Column, Report, Table
+from faultcast.reports.formats import render
+
+COLUMNS = [
+    Column("path", "File", "path"),
+    Column("risk", "Risk", "percent"),
+    Column("reasons", "Why", "list"),
+]
+
+
+def report_of(*paths, risk=0.5, **table):
+    rows = [{"path": path, "risk": risk, "reasons": ["4 fixes in 12 months"] * 3} for path in paths]
+    return Report("scan", "Title", {"revision": "abc"}, [Table("files", rows, COLUMNS, **table)])
+
+
+def test_the_terminal_table_fits_80_columns_and_keeps_the_end_of_a_path():
+    text = render(report_of("深い/" * 40 + "parser.py"), "text")
+    assert max(map(cell_len, text.splitlines())) <= 80
+    assert "parser.py" in text
+
+
+def test_markup_and_escape_codes_stay_text_in_the_terminal():
+    text = render(report_of("[red]a[/red]\x1b[2J\u202e"), "text")
+    assert r"[red]a[/red]\x1b[2J\u202e" in text
+
+
+@pytest.mark.parametrize("path", ["=cmd()", "+1+1", "-2+3", "@SUM(A1)", " =1"])
+def test_formulas_stay_text_in_csv(path):
+    (row,) = csv.DictReader(io.StringIO(render(report_of(path, risk=-0.5), "csv")))
+    assert (row["path"], row["risk"]) == (f"'{path}", "-0.5")
+
+
+def test_markup_and_mentions_stay_text_in_markdown():
+    path = "<script>`a`|*b* [c](d) @name #12"
+    page = MarkdownIt("commonmark").enable("table").render(render(report_of(path), "markdown"))
+    assert "@name" not in page
+    assert "#12" not in page
+    assert f"<td>{path.replace('<', '&lt;').replace('>', '&gt;')}</td>" in page.replace(
+        "\u2060", ""
+    )
+
+
+def test_json_and_csv_hold_the_rows_that_people_are_spared():
+    report = report_of("a.py", "b.py", "c.py", shown=1)
+    assert "b.py" not in render(report, "text")
+    assert "First 1 of 3" in render(report, "text")
+    assert len(json.loads(render(report, "json"))["files"]) == 3
+    assert len(render(report, "csv").splitlines()) == 4
+
+
+def test_an_undefined_value_is_not_shown_as_zero():
+    assert "n/a" in render(report_of("a.py", risk=None), "text")
+
+
+@pytest.mark.parametrize("format", ["text", "json", "csv", "markdown"])
+def test_a_path_that_is_not_utf8_can_be_written(format):
+    assert b"udce9" in render(report_of("caf\udce9.py"), format).encode()
