@@ -78,6 +78,10 @@ class ScriptedRepository:
         """The content of each path at a branch's tip."""
         return self._trees.setdefault(branch or self.main, {})
 
+    def tip(self, branch=None):
+        """The mark of a branch's last commit."""
+        return self._tips[branch or self.main]
+
     def commit(
         self, message, files=(), *, branch=None, author="a", day=None, authored=None, merging=()
     ):
@@ -141,8 +145,7 @@ class ScriptedRepository:
         return self.commit(message, taken | dict(files), branch=branch, merging=others, **options)
 
     def tag(self, name, branch=None):
-        mark = self._tips[branch or self.main]
-        self._script.append(f"reset refs/tags/{name}\nfrom :{mark}\n".encode())
+        self._script.append(f"reset refs/tags/{name}\nfrom :{self.tip(branch)}\n".encode())
 
     def build(self, *, checkout=False):
         """Write what was scripted since the last call. ``checkout`` fills index and work tree."""

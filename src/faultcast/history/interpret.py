@@ -91,6 +91,7 @@ def interpret(
         why=fixes.why,
         notes=[],
         log=log,
+        verdicts=verdicts,
     )
 
 

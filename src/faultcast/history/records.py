@@ -16,6 +16,7 @@ from faultcast.core.arrays import Bools, Floats, Ints
 
 if TYPE_CHECKING:
     from faultcast.core.settings import Settings
+    from faultcast.history.messages.classify import Verdicts
     from faultcast.history.mining.log import Log
     from faultcast.history.repository import Repository
 
@@ -213,6 +214,7 @@ class History:
     why: dict[int, str] = field(repr=False)
     notes: list[str]
     log: "Log" = field(repr=False)
+    verdicts: "Verdicts" = field(repr=False)
 
     @property
     def head(self) -> int:

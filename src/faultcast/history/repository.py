@@ -27,6 +27,7 @@ class Repository:
 
     root: Path
     has_work_tree: bool
+    git_folder: Path
     objects: Path
     object_format: str
     boundary: frozenset[str]
@@ -109,6 +110,7 @@ def open_repository(path: StrPath) -> Repository:
     return Repository(
         root=(folder / up[0]).resolve() if inside == "true" else Path(git_folder),
         has_work_tree=inside == "true",
+        git_folder=Path(git_folder).resolve(),
         objects=(folder / objects).resolve(),
         object_format=object_format,
         boundary=frozenset(cuts.read_text("ascii").split() if cuts.is_file() else ()),

@@ -81,7 +81,8 @@ def read_edit(patch: bytes, syntax: Syntax) -> Edit:
     new_text = _code(patch, b"+", syntax) if edit.added else []
     old, new = _squeeze(old_text, syntax), _squeeze(new_text, syntax)
     old_code, new_code = b"".join(old), b"".join(new)
-    edit.digest = zlib.crc32(new_code, zlib.crc32(old_code) + 1)
+    if old_code or new_code:
+        edit.digest = zlib.crc32(new_code, zlib.crc32(old_code) + 1)
     edit.code_added = len(new) - new.count(b"")
     if old_code:
         _match_lines(edit, old, new)

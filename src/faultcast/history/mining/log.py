@@ -177,6 +177,9 @@ def column_types(table: Any) -> Iterator[tuple[str, type]]:
 
 def from_rows(table: type[Table], rows: Sequence[Sequence[Any]]) -> Table:
     types = [kind for _, kind in column_types(table)]
+    if set(types) == {np.int64}:
+        cells = np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * len(types))
+        return table(*cells.reshape(-1, len(types)).T)
     columns = zip(*rows, strict=True) if rows else [()] * len(types)
     return table(
         *(

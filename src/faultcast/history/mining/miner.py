@@ -1,9 +1,11 @@
 """The pass itself: git diffs batches of commits side by side, and the log takes them in order."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 from faultcast.core.progress import progress
@@ -15,13 +17,26 @@ from faultcast.history.mining.store import ObjectStore
 from faultcast.history.mining.versions import Version, VersionTracker
 from faultcast.history.records import NONE
 
-BATCH_COMMITS = 1000
+BATCH_COMMITS = 1500
 # With more git processes than this, reading their output is what takes the time.
 MOST_WORKERS = 4
 
 Batch = list[tuple[Commit, list[FileDiff]]]
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """The pass makes millions of small objects and no cycles, so searching for them is waste."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def extend_log(log: Log, store: ObjectStore, tip: str) -> Log:
     """The log, followed by the ancestors of ``tip`` that it lacks."""
     rows = {sha: row for row, sha in enumerate(log.commits.sha)}
@@ -76,7 +91,8 @@ def _diffed(store: ObjectStore, commits: Sequence[Commit]) -> Iterator[Batch]:
 
 
 def _diff(store: ObjectStore, commits: Sequence[Commit]) -> Batch:
-    plain = [commit.sha for commit in commits if len(commit.parents) < 2]
+    # Packs store old versions as differences from new ones, so newest first is fastest.
+    plain = [commit.sha for commit in reversed(commits) if len(commit.parents) < 2]
     merges = {commit.sha: commit.parents[0] for commit in commits if len(commit.parents) > 1}
     diffs = dict(zip(plain, diff_commits(store, plain), strict=True))
     diffs.update(zip(merges, list_merges(store, list(merges.items())), strict=True))

@@ -39,6 +39,8 @@ class ObjectStore(Git):
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_CONFIG_COUNT": "0",
             "GIT_CONFIG_PARAMETERS": "",
+            # Otherwise glibc returns memory after each diff, only to ask for it again.
+            "MALLOC_TOP_PAD_": str(2**24),
         }
         super().__init__(folder, isolated)
         self.object_format = object_format
