@@ -1,3 +1,6 @@
 """Classical learners that scikit-learn does not give as we need them."""
 
-EXPORTS: dict[str, str] = {}
+EXPORTS = {
+    "KernelSVM": ".svm",
+    "StackedClassifier": ".stacking",
+}

@@ -1,0 +1,48 @@
+"""What classifiers made of named members share."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils import get_tags
+
+from faultcast.core.arrays import Floats, Ints
+from faultcast.core.splits import Split, inner_splits
+from faultcast.estimators.base import ProbabilisticClassifier, seeded_clone
+from faultcast.estimators.preprocessing.balancing import balance_rows
+
+Members = list[tuple[str, Any]]
+
+
+class MemberValidator(ProbabilisticClassifier):
+    """A classifier that judges its members on rows that they have not seen."""
+
+    estimators: Members
+    n_folds: int
+    balance: str
+
+    def _splits(self, X: Floats, y: Ints, seed: int) -> list[Split]:
+        if not self.estimators:
+            raise ValueError("estimators must name at least one classifier.")
+        if self.n_folds < 2:
+            raise ValueError(f"n_folds must be at least 2, not {self.n_folds}.")
+        if len(self.classes_) < 2:
+            raise ValueError("Learning needs two classes, and these rows hold one class.")
+        return inner_splits(X, y, self.n_folds, seed)
+
+    def _fit_member(self, member: Any, X: Floats, y: Ints, seed: int) -> Any:
+        return seeded_clone(member, seed).fit(*balance_rows(X, y, self.balance, seed))
+
+    def _held_out(self, member: Any, X: Floats, y: Ints, splits: list[Split], seed: int) -> Floats:
+        """Each row's risk from a fit without it; NaN for rows that no split tests."""
+        risk = np.full(len(y), np.nan)
+        for train, test in splits:
+            fitted = self._fit_member(member, X[train], y[train], seed)
+            risk[test] = fitted.predict_proba(X[test])[:, 1]
+        return risk
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        members = [get_tags(member) for _, member in self.estimators]
+        tags.input_tags.allow_nan = all(member.input_tags.allow_nan for member in members)
+        tags.classifier_tags.multi_class = False
+        return tags
