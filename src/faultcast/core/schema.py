@@ -68,6 +68,11 @@ class FeatureSchema:
         return cls(features.columns, categories)
 
     @property
+    def n_numbers(self) -> int:
+        """How many of the matrix's columns, from the first, are numbers and not flags."""
+        return len(self.columns) - len(self.categories)
+
+    @property
     def encoded_names(self) -> list[str]:
         """A name for each column of the matrix: the numbers, then ``column=value`` flags."""
         numbers = [name for name in self.columns if name not in self.categories]

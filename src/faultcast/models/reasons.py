@@ -25,20 +25,25 @@ def contributions(model: Model, X: Floats, risk: Floats) -> Floats:
     return np.asarray((risk - reset).T)
 
 
-def explain(model: Model, X: Floats, risk: Floats) -> list[list[str]]:
-    """Up to three reasons for each row, strongest first; none where nothing raises its risk."""
+def explain(
+    model: Model, X: Floats, risk: Floats, written: Floats | None = None
+) -> list[list[str]]:
+    """Up to three reasons for each row, strongest first; none where nothing raises its risk.
+
+    ``written`` holds the values to quote, where ``X`` is their adapted form.
+    """
+    written = X if written is None else written
     reasons = []
     for start in track(range(0, len(X), _BATCH_ROWS), "Finding reasons"):
         batch = slice(start, start + _BATCH_ROWS)
-        reasons += _explain_batch(model, X[batch], risk[batch])
+        reasons += _explain_batch(model, X[batch], risk[batch], written[batch])
     return reasons
 
 
-def _explain_batch(model: Model, X: Floats, risk: Floats) -> list[list[str]]:
+def _explain_batch(model: Model, X: Floats, risk: Floats, written: Floats) -> list[list[str]]:
     gains = contributions(model, X, risk)
     standing = model.profile.standing(X)
     names = model.schema.encoded_names
-    first_flag = len(model.schema.columns) - len(model.schema.categories)
     used = np.ones(len(names), dtype=bool)
     if selector := model.estimator.named_steps.get("select"):
         used = selector.get_support()
@@ -49,12 +54,12 @@ def _explain_batch(model: Model, X: Floats, risk: Floats) -> list[list[str]]:
     ]
 
     def reason(row: int, column: int) -> str:
-        name, value = names[column], X[row, column]
-        if column >= first_flag:
+        name, value = names[column], written[row, column]
+        if column >= model.schema.n_numbers:
             return name.replace("=", " is " if value else " is not ", 1)
         if np.isnan(value):
             return f"{name} is missing"
-        high = value > model.profile.medians[column]
+        high = X[row, column] > model.profile.medians[column]
         share = standing[row, column] if high else 1 - standing[row, column]
         shown = f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
         return f"{name} is {shown} ({'top' if high else 'bottom'} {max(1 - share, 0.01):.0%})"

@@ -24,7 +24,7 @@ def _random_forest() -> Any:
 
 RECIPES = {
     "auto": Recipe(
-        "The default: a blend of trees, boosting and logistic regression",
+        "The default: extra trees, kernel and plain logistic regression, blended",
         lambda: estimators.BlendClassifier(),
     ),
     "size": Recipe("The baseline: largest first", lambda: estimators.SizeClassifier()),
