@@ -6,6 +6,7 @@ from sklearn.model_selection import GroupKFold
 from benchmarks.fix_messages.train import read_messages, train
 from faultcast.history.messages.classify import FIX_THRESHOLD, classify_messages
 from faultcast.history.messages.model import TextModel
+from faultcast.history.messages.rules import conventional_verdict
 
 
 def judge(message):
@@ -23,7 +24,6 @@ def judge(message):
         ("Back out the cache\n\nThis reverts commit 0123456789abcdef.", "reverts a commit"),
         ("Merge pull request #7 from a/topic\n\nFix crash on exit", '"fix" and "crash"'),
         ("Merge branch 'hotfix/login' into main", 'branch "hotfix/login"'),
-        ("Fix comment parsing", '"fix"'),
         ("Fix a typo that caused a crash", '"crash"'),
         ("Prevent NPE when the list is empty", '"npe"'),
         ("Avoid a deadlock on shutdown", '"deadlock"'),
@@ -58,6 +58,10 @@ def test_fixes(message, evidence):
 )
 def test_other_commits(message, evidence):
     assert judge(message) == (False, evidence)
+
+
+def test_upkeep_words_inside_a_subject_are_left_to_the_model():
+    assert conventional_verdict("Fix comment parsing", "") is None
 
 
 def test_a_huge_message_is_judged_by_its_start():
