@@ -36,6 +36,10 @@ def parse_delimited(text: str, limits: Limits, verbatim: Callable[[str], bool]) 
     limits.check_cells(body.count(b"\n"), len(names))
     _check_last_line(body, separator, sample, len(names))
 
+    if b"?" in body:
+        # A row of nothing but question marks is a module, which must not pass for a blank row.
+        body = re.sub(rf"(?m)^\?(?=[?{separator} ]*$)".encode(), b"NA", body)
+
     as_text: dict[str, type[pl.DataType]] = dict.fromkeys(names, pl.String)
     mark = _evident_mark(sample, separator, body)
     numeric = [name for name in _plain_columns(names, sample, mark) if not verbatim(name)]

@@ -1,6 +1,7 @@
 """Which columns say what a row is, and which rows belong together."""
 
 from functools import reduce
+from itertools import chain, islice
 
 import numpy as np
 import polars as pl
@@ -8,6 +9,7 @@ import polars as pl
 from faultcast.core.arrays import Ints
 from faultcast.core.dataset import UNKNOWN
 from faultcast.datasets.tables import names
+from faultcast.datasets.tables.numbers import mostly_numbers
 from faultcast.datasets.tables.table import as_text
 
 # Beside a source position, these describe where an element sits in the code.
@@ -40,17 +42,16 @@ def find_id(frame: pl.DataFrame) -> list[str]:
         if distinct < frame.height and (pair := _path_and_name(named)):
             return pair if frame.select(pair).n_unique() > distinct else [best]
         return [best]
-    texts = [
+    texts = (
         column
         for column in frame
         if column.dtype == pl.String
-        and not (names.is_time(column.name) or names.is_position(column.name))
-        and not names.numbers_rows(column.name)
-        and column.cast(pl.Float64, strict=False).count() < column.count()
-    ]
-    others = [frame[name] for name in identity_columns(frame) if not names.is_position(name)]
-    unique = (c.name for c in texts + others if _distinct(c) >= 0.9 * frame.height)
-    return [name] if (name := next(unique, None)) else []
+        and not (names.is_time(column.name) or names.is_identity(column.name))
+        and not mostly_numbers(column)
+    )
+    others = (frame[name] for name in identity_columns(frame) if not names.is_position(name))
+    unique = (c.name for c in chain(texts, others) if _distinct(c) >= 0.9 * frame.height)
+    return list(islice(unique, 1))
 
 
 def row_ids(frame: pl.DataFrame, columns: list[str]) -> pl.Series:

@@ -135,22 +135,21 @@ def _footer_height(frame: pl.DataFrame) -> int:
         cells = rows[position]
         if not cells:
             footer = position if position + 1 < len(rows) else footer
-        elif re.match(_SUMMARY, str(cells[0])) and _sums_up(frame, start + position):
+        elif re.match(_SUMMARY, word := str(cells[0])) and _sums_up(frame, start + position, word):
             footer = position
         elif len(cells) > 1 or frame.width < 3 or not isinstance(cells[0], str):
             break
     return 0 if footer is None or not any(rows[footer:]) else frame.height - start - footer
 
 
-def _sums_up(frame: pl.DataFrame, row: int) -> bool:
-    """Whether the row holds a sum or mean of those above, unlike a module that is named so."""
-    words = pl.any_horizontal(pl.lit(False), pl.col(pl.String).str.contains(_SUMMARY))
-    above = frame.head(row).filter(~words.fill_null(False))
-    for column in above:
-        total = frame[column.name].slice(row, 1).cast(pl.Float64, strict=False)[0]
+def _sums_up(frame: pl.DataFrame, row: int, word: str) -> bool:
+    """Whether the row holds the sum or mean of those above, unlike a module that is named so."""
+    summary = pl.any_horizontal(pl.lit(False), pl.col(pl.String).str.contains(_SUMMARY))
+    for column in frame.head(row).filter(~summary.fill_null(False)):
+        stated = frame[column.name].slice(row, 1).cast(pl.Float64, strict=False)[0]
         numbers = column.cast(pl.Float64, strict=False).drop_nulls()
-        if total and len(numbers) > 1:
-            summed = float(numbers.sum())
-            if min(abs(total - summed), abs(total - summed / len(numbers))) < 0.006:
+        if stated and len(numbers) > 1:
+            rows = len(numbers) if word.lower().startswith(("average", "mean")) else 1
+            if abs(stated - float(numbers.sum()) / rows) < 0.006:
                 return True
     return False

@@ -17,7 +17,7 @@ _ROW_NAME = re.compile(
     f"|{_CHANGE}?(sha1?|hash|id)|commit|signature"
 )
 _ROW_NUMBER = re.compile(
-    "#|no|nr|num|number|idx|index|row|sno|srno|serial|unnamed|level|indexlevel"
+    "#|no|nr|num|number|idx|index|row|sno|srno|serial|unnamed|indexlevel"
     f"|(row|record|serial|seq|sequence|issue|ticket|pr|build|case|item|{_UNIT}|{_CHANGE})"
     "(#|no|nr|num|number|index|idx|id|key)"
 )
@@ -26,11 +26,14 @@ _PROJECT = re.compile("(project|repository|repo)(name|id|url)?")
 _PERSON = re.compile(
     "(author|committer|developer|owner|reviewer|tester|assignee)(name|email)?|email"
 )
-_VERSION = re.compile("ver|rev|revision|tag|snapshot|build|branch|sprint|(.*(version|release))")
+_VERSION = re.compile(
+    "(ver|version|rev|revision|release|tag|snapshot|build|sprint)(no|nr|number|name)?"
+)
 _OBSERVED = re.compile(
     "observedat|(commit|committed|committer|author|authored|snapshot|measured|release)"
     "(date|datetime|time|timestamp|at|on)(unixtimestamp|utc)?|date|datum|datetime|timestamp"
 )
+_ID_ENDINGS = frozenset(["id", "sha", "hash", "uuid", "url", "version", "release"])
 _COUNTING = frozenset(
     [
         "n",
@@ -95,8 +98,9 @@ def is_observation_time(name: str) -> bool:
 
 
 def is_time(name: str) -> bool:
-    last = words(name)[-1:]
-    dated = last in [("date",), ("timestamp",), ("at",), ("year",)] and not _counts(name)
+    dated = not {"date", "timestamp", "at", "year"}.isdisjoint(words(name)[-1:]) and not _counts(
+        name
+    )
     return dated or is_observation_time(name)
 
 
@@ -108,7 +112,7 @@ def is_identity(name: str) -> bool:
         return True
     if is_group(name) or _PERSON.fullmatch(key):
         return True
-    suffixed = words(name)[-1:] in [("id",), ("sha",), ("hash",), ("uuid",), ("url",)]
+    suffixed = not _ID_ENDINGS.isdisjoint(words(name)[-1:])
     return bool(suffixed or _VERSION.fullmatch(key)) and not _counts(name)
 
 

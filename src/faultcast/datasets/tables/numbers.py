@@ -60,6 +60,12 @@ def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.
     return frame.with_columns(converted)
 
 
+def mostly_numbers(text: pl.Series) -> bool:
+    """Whether a text column is meant to hold numbers, even if some cells do not."""
+    sample = text.drop_nulls().head(_SAMPLE)
+    return 2 * stray_text(sample).sum() < len(sample)
+
+
 def stray_text(column: pl.Series) -> pl.Series:
     """Which cells of a text column are neither numbers nor marks for a missing one."""
     return _unread(column, *_readings(column))

@@ -20,8 +20,8 @@ from faultcast.datasets.tables.roles import Choices, Part, for_scoring, for_trai
 from faultcast.datasets.tables.sources import (
     FileOptions,
     Source,
-    as_sources,
     describe,
+    expand_sources,
     load,
     short_name,
 )
@@ -164,6 +164,9 @@ def read_frame(
 
     Columns of numbers become ``Int64`` or ``Float64``, unless they are named like ids.
     """
+    source, *others = expand_sources([source])
+    if others:
+        raise InputError(f"Name one table, such as {describe(source)}, and not a group.")
     with naming(describe(source)):
         table = load(source, FileOptions(sheet, encoding, limits), is_identity)
         written = [
@@ -198,10 +201,10 @@ def _tables(
                 raise InputError("It has no rows.")
             return table
 
-    if not (sources := as_sources(source)):
+    if not (sources := expand_sources(source)):
         raise InputError("Name at least one table.")
     others = [
-        (describe(other), loaded(other)) for other in as_sources(() if join is None else join)
+        (describe(other), loaded(other)) for other in expand_sources(() if join is None else join)
     ]
     for each, name in zip(sources, _distinct_names(sources), strict=True):
         table = loaded(each)

@@ -16,7 +16,7 @@ from faultcast.datasets.tables.dates import parse_times
 from faultcast.datasets.tables.identity import find_id, identity_columns, row_ids
 from faultcast.datasets.tables.labels import find_label, no_label, read_labels
 from faultcast.datasets.tables.leaks import named_like_outcome, without_leaks
-from faultcast.datasets.tables.numbers import stray_text, with_numbers
+from faultcast.datasets.tables.numbers import mostly_numbers, stray_text, with_numbers
 from faultcast.datasets.tables.size import find_size, lines_to_read
 from faultcast.datasets.tables.table import (
     Table,
@@ -190,7 +190,7 @@ def _features(
     leave_out([column.name for column in frame if not column.count()], "empty")
     texts = [column for column in frame if column.dtype == pl.String and column.name not in keep]
     for column in texts:
-        if 2 * stray_text(sample := column.drop_nulls().head(1000)).sum() < len(sample):
+        if mostly_numbers(column):
             raise _not_numbers(column, "Correct or empty the cell, or pass --drop.")
     leave_out([c.name for c in texts if not is_categorical(c)], "text with one value or with many")
     return frame.with_columns(respelled(c) for c in frame if c.dtype == pl.String), notes

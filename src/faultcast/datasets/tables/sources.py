@@ -8,13 +8,15 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
-from typing import Any, BinaryIO, Protocol
+from typing import Any, BinaryIO, Protocol, cast
 
 import polars as pl
 import polars.selectors as cs
 
 from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
+from faultcast.datasets.public.catalog import PublicTable, lookup, nearest_names
+from faultcast.datasets.public.store import obtain
 from faultcast.datasets.tables.arff import is_arff, parse_arff
 from faultcast.datasets.tables.delimited import parse_delimited
 from faultcast.datasets.tables.layout import column_names, trim_text
@@ -45,7 +47,7 @@ class PandasFrame(Protocol):
     def items(self) -> Any: ...
 
 
-Source = StrPath | InMemoryFile | pl.DataFrame | PandasFrame
+Source = StrPath | InMemoryFile | PublicTable | pl.DataFrame | PandasFrame
 
 
 @dataclass(frozen=True)
@@ -57,16 +59,22 @@ class FileOptions:
     limits: Limits = field(default_factory=Limits)
 
 
-def as_sources(sources: Source | Sequence[Source]) -> list[Source]:
-    """One source or several, as a list."""
-    if isinstance(sources, Sequence) and not isinstance(sources, str | bytes):
-        return list(sources)
-    return [sources]
+def expand_sources(sources: Source | Sequence[Source]) -> list[Source]:
+    """One source for each table: a public group such as ``NASA-8`` gives its members in order.
+
+    A file of the same name comes before a public set. Nothing is downloaded until it is read.
+    """
+    several = isinstance(sources, Sequence) and not isinstance(sources, str | bytes)
+    expanded: list[Source] = []
+    for source in cast(Sequence[Source], sources if several else [sources]):
+        named = isinstance(source, str | os.PathLike) and not os.path.isfile(source)  # noqa: PTH113
+        expanded += (named and lookup(describe(source))) or [source]
+    return expanded
 
 
 def describe(source: Source) -> str:
     """What to call a source in a message."""
-    if isinstance(source, InMemoryFile):
+    if isinstance(source, InMemoryFile | PublicTable):
         return source.name
     return os.fspath(source) if isinstance(source, str | os.PathLike) else "table"
 
@@ -78,6 +86,8 @@ def short_name(source: Source) -> str:
 
 def load(source: Source, options: FileOptions, verbatim: Callable[[str], bool]) -> Table:
     """Read a source. Columns for which ``verbatim`` holds are not parsed, so 007 stays 007."""
+    if isinstance(source, PublicTable):
+        source = obtain(source)
     if isinstance(source, str | os.PathLike):
         table = _parse(_read_path(Path(source), options.limits), options, verbatim)
     elif isinstance(source, InMemoryFile):
@@ -93,14 +103,16 @@ def load(source: Source, options: FileOptions, verbatim: Callable[[str], bool]) 
 
 
 def _read_path(path: Path, limits: Limits) -> bytes:
-    if path.is_dir():
-        raise InputError("It is a folder. Name the tables in it.")
     try:
+        if path.is_dir():
+            raise InputError("It is a folder. Name the tables in it.")
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as file:
             return _read_within(file, limits)
     except FileNotFoundError:
-        raise InputError("There is no such file.") from None
+        near = " or ".join(nearest_names(path.as_posix()))
+        hint = f" Did you mean the public set {near}?" if near and not path.is_absolute() else ""
+        raise InputError(f"There is no such file.{hint}") from None
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror}.") from error
 

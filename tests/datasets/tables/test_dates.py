@@ -1,0 +1,52 @@
+from datetime import datetime
+
+import polars as pl
+import pytest
+
+from faultcast.core.errors import InputError
+from faultcast.datasets.tables.dates import parse_times
+from faultcast.datasets.tables.read import read_table
+
+DAY, TIME = datetime(2024, 3, 25), datetime(2024, 3, 25, 13, 5)
+
+
+@pytest.mark.parametrize(
+    ("written", "time"),
+    [
+        *((day, DAY) for day in ["2024-03-25", "25.03.2024", "3/25/2024", "25 Mar 2024"]),
+        *((day, DAY) for day in ["March 25, 2024", "20240325", 20240325, 45376, "3/25/24"]),
+        *(
+            (time, TIME)
+            for time in ["2024-03-25T13:05:00Z", "2024/3/25 13:05", "3/25/2024 1:05 PM"]
+        ),
+        *((time, TIME) for time in ["2024-03-25T18:35:00+05:30", "Mon Mar 25 08:05:00 2024 -0500"]),
+        *((time, TIME) for time in [1711371900, 1711371900000, "2024-03-25 13:05:00 UTC"]),
+    ],
+)
+def test_spellings(written, time):
+    assert parse_times(pl.Series([written, None])).to_list() == [time, None]
+
+
+def test_one_date_settles_the_order_for_all():
+    assert parse_times(pl.Series(["01/02/2024", "25/03/2024"]))[0] == datetime(2024, 2, 1)
+    assert parse_times(pl.Series(["01/02/2024", "03/25/2024"]))[0] == datetime(2024, 1, 2)
+
+
+def test_an_open_order_is_not_guessed():
+    frame = pl.DataFrame({"commit_date": ["01/02/2024", "03/04/2024"], "la": 1, "bug": 0})
+    with pytest.raises(InputError, match=r"'01/02/2024' in data row 1.*--date-format"):
+        read_table(frame)
+    assert read_table(frame, date_format="%d/%m/%Y").observed_at[0] == datetime(2024, 2, 1)
+    assert read_table(frame, drop=["commit_date"]).observed_at is None
+
+
+@pytest.mark.parametrize("cell", ["soon", "2024-02-31"])
+def test_what_is_no_date_is_named(cell):
+    with pytest.raises(InputError, match=f"'{cell}' in data row 2"):
+        parse_times(pl.Series("date", ["2024-03-25", cell]))
+
+
+def test_other_dates_are_neither_features_nor_times_unless_chosen():
+    frame = pl.DataFrame({"created_at": [1711371900], "loc": 1, "bug": 0})
+    assert (read_table(frame).feature_names, read_table(frame).observed_at) == (["loc"], None)
+    assert read_table(frame, time="created_at").observed_at[0] == TIME

@@ -1,0 +1,136 @@
+import polars as pl
+import pytest
+
+from faultcast.core.errors import InputError
+from faultcast.datasets.tables.read import read_table
+
+
+def read(columns, **options):
+    rows = len(next(iter(columns.values())))
+    return read_table(pl.DataFrame({"loc": [10.5] * rows, **columns}), **options)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "bug",
+        "BUGS",
+        "defects",
+        "Defective",
+        "problems",
+        "RealBug",
+        "is_buggy",
+        "has defect",
+        "Bug count",
+        "nbugs",
+        "label",
+        "class",
+        "contains_bug",
+        "Defective?",
+        "Fehler",
+        "post_release_defects",
+        "failed",
+    ],
+)
+def test_usual_names(name):
+    dataset = read({name: [0, 1, None]})
+    assert (dataset.label_column, dataset.labels.tolist()) == (name, [0, 1, -1])
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "Y/N",
+        "true/FALSE",
+        "yes/no",
+        "buggy/clean",
+        "Defective/Non-defective",
+        "3/0",
+        "1.0/0.0",
+        "WAHR/FALSCH",
+        "ja/nein",
+        "b'Y'/b'N'",
+        "fail/pass",
+        "bug/no bug",
+    ],
+)
+def test_usual_values_whichever_comes_first(values):
+    defective, clean = values.split("/")
+    assert read({"bug": [defective, clean]}).labels.tolist() == [1, 0]
+    assert read({"bug": [clean, defective]}).labels.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("cell", [None, "", " ", "?", "n/a", "untested", "-1", "NaN"])
+def test_no_answer_is_unknown_and_not_clean(cell):
+    assert read({"bug": ["1", cell, "0"]}).labels.tolist() == [1, -1, 0]
+
+
+def test_nan_in_a_frame_is_unknown():
+    assert read({"bug": [1.0, float("nan"), 0.0]}).labels.tolist() == [1, -1, 0]
+
+
+@pytest.mark.parametrize("name", ["clean", "is_clean", "bug_free", "passed", "not_defective"])
+def test_a_name_that_means_the_opposite(name):
+    assert read({name: [True, False]}).labels.tolist() == [0, 1]
+
+
+def test_values_that_speak_for_themselves_need_no_name():
+    assert read({"QA": ["passed", "FAILED", "pending"]}).labels.tolist() == [0, 1, -1]
+
+
+def test_a_class_name_is_no_label():
+    assert read({"class": ["A", "B"], "bugs": [1, 0]}).label_column == "bugs"
+
+
+def test_candidates_that_agree_are_one_answer():
+    dataset = read({"bug_count": [0, 1, 2, 5], "buggy": ["n", "y", "y", "y"]})
+    assert (dataset.label_column, dataset.feature_names) == ("buggy", ["loc"])
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"bug": [1, 0], "defects": [0, 1]}, "could be bug, defects.*--label"),
+        ({"bugs": [0, 1, 2, 7], "label": [1, 0, 0, 1]}, "could be bugs, label"),
+        ({"class": ["good", "bad"]}, "No column.*--label.*Perhaps class"),
+        ({"bug": ["yes", "maybe"]}, "'maybe' in data row 2"),
+        ({"bug": [1, -1]}, "--positive"),
+        ({"bug": [1, 2]}, "--positive"),
+        ({"no_bugs": [1, 0]}, "--positive"),
+    ],
+)
+def test_what_is_open_is_asked(columns, cause):
+    with pytest.raises(InputError, match=cause):
+        read(columns)
+
+
+@pytest.mark.parametrize(
+    ("values", "positive", "labels"),
+    [
+        (["good", "Bad", None], "bad", [0, 1, -1]),
+        (["low", "high", "top"], "high,top", [0, 1, 1]),
+        ([1, -1], 1, [1, 0]),
+        ([1, -1, 0], "1", [1, -1, 0]),
+        ([1, 0], 0, [0, 1]),
+        (["Y", "yes", "N"], "Y", [1, 1, 0]),
+    ],
+)
+def test_the_user_can_say(values, positive, labels):
+    assert read({"Grade": values}, label="grade", positive=positive).labels.tolist() == labels
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"label": "bgu"}, "Did you mean bug"),
+        ({"positive": "7"}, "never holds '7'"),
+        ({"positive": "1"}, "is a count"),
+    ],
+)
+def test_a_slip_in_saying_is_caught(options, cause):
+    with pytest.raises(InputError, match=cause):
+        read({"bug": [0, 1, 2]}, **options)
+
+
+def test_a_table_may_go_without():
+    assert read({"wmc": [1, 2]}, labelled=False).labels.tolist() == [-1, -1]
