@@ -3,4 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-SELECTORS: dict[str, Callable[[], Any]] = {}
+from faultcast import estimators
+
+SELECTORS: dict[str, Callable[[], Any]] = {
+    "aco": lambda: estimators.AntColonySelector(n_jobs=-1),
+    "fefs": lambda: estimators.FEFSSelector(),
+    "cfs": lambda: estimators.CFSSelector(),
+    "consistency": lambda: estimators.ConsistencySelector(),
+    "greedy": lambda: estimators.GreedySelector(n_jobs=-1),
+    "pearson": lambda: estimators.PearsonSelector(k="auto"),
+    "fisher": lambda: estimators.FisherSelector(k="auto"),
+    "chi2": lambda: estimators.ChiSquareSelector(),
+    "info-gain": lambda: estimators.InfoGainSelector(),
+    "variance": lambda: estimators.VarianceSelector(),
+}
