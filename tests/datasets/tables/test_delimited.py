@@ -160,3 +160,18 @@ def test_any_text_is_read_or_refused(text):
         assert dataset.features.height == len(dataset.ids) == len(dataset)
         return
     assert message.startswith("table.csv: ")
+
+
+def test_totals_in_european_notation_are_no_module():
+    dataset = read_table(upload("Modul;Zeilen;Fehler\na.c;1.200,5;1\nb.c;80;0\nSumme;1.280,5;1\n"))
+    assert dataset.ids.to_list() == ["a.c", "b.c"]
+
+
+@pytest.mark.parametrize("names", [["0", "1", "2"], ["[*]", "[^a$]", "b"]])
+def test_names_that_are_numbers_or_look_like_patterns(names):
+    header = ",".join(name.strip("[]") for name in names)
+    assert read_table(upload(f"{header},bug\n4,5,6,0\n4,5,7,1\n")).feature_names == names
+
+
+def test_row_names_as_r_writes_them():
+    assert read_table(upload('"loc","bug"\n"1",5,0\n"2",7,1\n')).features.rows() == [(5,), (7,)]

@@ -69,3 +69,8 @@ def test_files_of_one_name_are_different_projects():
 def test_nothing_in_common():
     with pytest.raises(InputError, match="other has no feature in common"):
         read_table([FRAME, upload("cbo,bug\n1,0\n", "other.csv")])
+
+
+def test_whole_ids_match_however_they_were_saved():
+    dataset = read_table(upload("id,loc\n3,10\n4,20\n"), join=upload("id,bug\n4.0,1\n3.0,0\n"))
+    assert dataset.labels.tolist() == [0, 1]

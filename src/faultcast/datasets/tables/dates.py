@@ -90,10 +90,13 @@ def _from_text(text: pl.Series) -> pl.Series:
 
 
 def _days(days: pl.Series, written: pl.Series) -> pl.Series:
+    # Nobody puts a short year first with points after it, as in 24.03.25.
+    dotted = written.str.contains(r"^\d\d?\.").any()
+    forms = [form for form in _DAYS + _SHORT_DAYS if not (dotted and form.startswith("%y"))]
     long_year = days.str.contains(r"\d{4}")
     readings = {
         form: _in_format(days.set(~long_year if form in _DAYS else long_year, None), form)
-        for form in _DAYS + _SHORT_DAYS
+        for form in forms
     }
     # Four digits are a year, wherever the format would allow fewer.
     readings = {form: times.set(times.dt.year() < 1000, None) for form, times in readings.items()}

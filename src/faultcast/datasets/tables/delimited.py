@@ -29,10 +29,15 @@ def parse_delimited(text: str, limits: Limits, verbatim: Callable[[str], bool]) 
     separator = max(SEPARATORS, key=lambda separator: _regularity(head, separator))
     rows, line_counts = _first_rows(head, separator, HEAD_ROWS)
     limits.check_cells(1, max(map(len, rows), default=0))
+    if not rows and text.strip():
+        raise InputError("No table starts in its first lines.")
     position = find_header(rows)
     header, sample = rows[position], rows[position + 1 :]
-    names = column_names(header)
     body = text[sum(map(len, head[: line_counts[position]])) :].encode()
+    # R writes quoted row names with nothing over them, not even an empty cell.
+    if body.startswith(b'"1"') and all(len(row) == len(header) + 1 and row[-1] for row in sample):
+        header = ["", *header]
+    names = column_names(header)
     limits.check_cells(body.count(b"\n"), len(names))
     _check_last_line(body, separator, sample, len(names))
 

@@ -20,7 +20,7 @@ def joined(table: Table, other: Table, other_name: str, choices: Choices) -> Tab
     # Each file has its own decimal mark, so numbers are read before the two are mixed.
     measured = [name for name in wanted if not choices.verbatim(name)]
     added = with_numbers(other, measured, choices.decimal).select(pl.selectors.by_name(wanted))
-    ids, other_ids = row_ids(table.frame, ours), row_ids(other.frame, theirs)
+    ids, other_ids = _ids(table.frame, ours), _ids(other.frame, theirs)
     rows = _matching_rows(ids, other_ids, added)
     if not rows.count():
         raise InputError(
@@ -58,6 +58,12 @@ def _keys(
     if not own or len(own) != len(other):
         raise InputError("It shares no id column with the table. Name one with --id.")
     return own, other
+
+
+def _ids(frame: pl.DataFrame, columns: list[str]) -> pl.Series:
+    ids = row_ids(frame, columns)
+    # pandas saves 12 as 12.0 once a column has had a gap.
+    return ids.str.strip_suffix(".0") if ids.str.contains(r"^(\d+\.0)?$").all() else ids
 
 
 def _matching_rows(ids: pl.Series, other_ids: pl.Series, added: pl.DataFrame) -> pl.Series:

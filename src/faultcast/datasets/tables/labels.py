@@ -20,7 +20,7 @@ _LABEL_NAME = re.compile(
     "(is|has|had|was|contains?|real|actual|true|n|#|no|nr|num|number|of|total|anzahl|post|release"
     f"|later|future|test|not|non|induces|introduces)*{_DEFECT}"
     "(count|cnt|num|number|flag|label|class|status|prone|proneness|found|present|inducing"
-    "|introducing|free|yn|yesno)*|(is|tests?)?(clean|passed)"
+    "|introducing|free|yn|yesno)*|(is|tests?)?(clean|passed)|post"
 )
 _OPPOSITE_NAME = re.compile(
     f"(is|has|was|tests?|qa)?((not|non|without){_DEFECT}|{_DEFECT}free|clean|pass|passed|ok"
@@ -77,6 +77,8 @@ def find_label(frame: pl.DataFrame, positive: str | int | None = None) -> str | 
 
 def no_label(frame: pl.DataFrame) -> InputError:
     """The error for a table in which no label was found, with the columns that could be one."""
+    if frame.width == 1:
+        return InputError("It has one column. Put commas, semicolons, tabs or | between cells.")
     likely = [c.name for c in frame if "bug" in c.name.lower() or c.drop_nulls().n_unique() == 2]
     hint = f"Perhaps {listed(likely[::-1])}" if likely else f"It has {listed(frame.columns)}"
     return InputError(

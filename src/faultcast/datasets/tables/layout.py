@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import filterfalse, zip_longest
 
 import polars as pl
 
 from faultcast.core.errors import InputError
 from faultcast.core.spreadsheets import FORMULA_START
-from faultcast.datasets.tables.table import Table
+from faultcast.datasets.tables.numbers import readings
+from faultcast.datasets.tables.table import Table, as_text
 
 HEAD_ROWS = 100
 UNNAMED = re.compile(r"\(column \d+\)")
@@ -26,21 +27,18 @@ _FOOTER_ROWS = 10
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
     """Which of a file's first rows names the columns: the first to have a word over each."""
-    filled = [[bool(cell.strip()) for cell in row] for row in rows]
-    if not any(map(any, filled)):
+    trimmed = [[cell.strip() for cell in row] for row in rows]
+    if not any(map(any, trimmed)):
         raise InputError("It is empty.")
-    heights = [sum(column) for column in zip_longest(*filled, fillvalue=False)]
+    heights = [len(rows) - column.count("") for column in zip_longest(*trimmed, fillvalue="")]
     used = sum(height > 1 for height in heights)
-    words = [
-        sum(bool(cell.strip()) and not _NUMBER.fullmatch(cell.strip()) for cell in row)
-        for row in rows
-    ]
-    if 2 * max(words) < used or not any(words):
+    words = [len(list(filterfalse(_NUMBER.fullmatch, filter(None, row)))) for row in trimmed]
+    if not any(words) or (2 * max(words) < used and words.count(max(words)) > 1):
         raise InputError("It has no header. Add a first row that names the columns.")
     # Data frames are saved with no name over their index.
     words = [
         count + (count > 0 and heights[0] > 1 and not cells[0])
-        for count, cells in zip(words, filled, strict=True)
+        for count, cells in zip(words, trimmed, strict=True)
     ]
     enough = min(max(words), used) if used > 1 else max(words)
     return next(position for position, count in enumerate(words) if count >= enough)
@@ -52,6 +50,8 @@ def column_names(header: Iterable[str]) -> list[str]:
     seen: Counter[str] = Counter()
     for position, cell in enumerate(header, 1):
         written = re.sub(f"^'({SHIELDED})", r"\1", " ".join(cell.strip(_PADDING).split()))
+        # polars takes these two kinds of name for patterns.
+        written = re.sub(r"^(\*|\^.*\$)$", r"[\1]", written)
         name = written = written or f"(column {position})"
         while name in names:
             seen[written] += 1
@@ -146,10 +146,9 @@ def _sums_up(frame: pl.DataFrame, row: int, word: str) -> bool:
     """Whether the row holds the sum or mean of those above, unlike a module that is named so."""
     summary = pl.any_horizontal(pl.lit(False), pl.col(pl.String).str.contains(_SUMMARY))
     for column in frame.head(row).filter(~summary.fill_null(False)):
-        stated = frame[column.name].slice(row, 1).cast(pl.Float64, strict=False)[0]
-        numbers = column.cast(pl.Float64, strict=False).drop_nulls()
-        if stated and len(numbers) > 1:
-            rows = len(numbers) if word.lower().startswith(("average", "mean")) else 1
-            if abs(stated - float(numbers.sum()) / rows) < 0.006:
+        cell = frame[column.name].slice(row, 1)
+        for stated, numbers in zip(readings(as_text(cell)), readings(as_text(column)), strict=True):
+            rows = numbers.count() if word.lower().startswith(("average", "mean")) else 1
+            if stated[0] and numbers.count() > 1 and abs(stated[0] - numbers.sum() / rows) < 0.006:
                 return True
     return False

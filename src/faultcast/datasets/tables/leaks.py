@@ -22,7 +22,9 @@ _PAST = re.compile(
 )
 # Halstead's delivered bugs and a linter's findings are worked out from the code alone.
 _FROM_CODE = re.compile("halstead|delivered|estimate|findbugs|spotbugs|sonar|lint|warning|rules")
-_VERDICT = re.compile("(class)?label|target|outcome|verdict|(test|qa)(result|status)|predict.*")
+_VERDICT = re.compile(
+    "(class)?label|target|post|outcome|verdict|(test|qa)(result|status)|predict.*"
+)
 
 _SAMPLE = 2000
 # No measure of code gets as few rows wrong in each class as a slightly spoilt copy does.
@@ -77,7 +79,7 @@ def _restates(column: pl.Series, clean: Ints, defective: Ints) -> bool:
     # Missing is a value too: a fix date is there just for the defective rows.
     text = column.dtype == pl.String
     codes = column.rank("dense").cast(pl.Float64) if text else column
-    values = codes.fill_null(-np.inf).to_numpy()
+    values = (codes.fill_null(-np.inf) if codes.has_nulls() else codes).to_numpy()
     some_clean, some_defective = (
         np.sort(values[rows[:: len(rows) // _SAMPLE + 1]]) for rows in (clean, defective)
     )

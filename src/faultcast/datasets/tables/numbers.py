@@ -40,7 +40,7 @@ def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.
         elif (plain := _plain(column, decimal)) is not None:
             converted.append(plain)
         elif _may_be_numbers(column):
-            point, comma = _readings(column)
+            point, comma = readings(column)
             if not _unread(column, point, comma).any():
                 mark = decimal or ("." if not (point != comma).any() else _mark([(point, comma)]))
                 if mark:
@@ -49,7 +49,7 @@ def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.
                     open_columns.append((column, point, comma))
     if open_columns:
         texts = (column for column in frame if column.dtype == pl.String)
-        mark = _mark(map(_readings, texts)) or table.decimal
+        mark = _mark(map(readings, texts)) or table.decimal
         for column, point, comma in open_columns:
             if not mark:
                 raise InputError(
@@ -68,7 +68,7 @@ def mostly_numbers(text: pl.Series) -> bool:
 
 def stray_text(column: pl.Series) -> pl.Series:
     """Which cells of a text column are neither numbers nor marks for a missing one."""
-    return _unread(column, *_readings(column))
+    return _unread(column, *readings(column))
 
 
 def _unread(column: pl.Series, point: pl.Series, comma: pl.Series) -> pl.Series:
@@ -100,7 +100,7 @@ def _plain(column: pl.Series, decimal: str | None) -> pl.Series | None:
     return numbers if clear or not column.str.contains(".", literal=True).any() else None
 
 
-def _readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
+def readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The column with a point for its decimal mark, and with a comma; null where it cannot be."""
     text = pl.first().str.replace_many(["\u2212", "\xa0", "\u202f", "\u2019"], ["-", " ", " ", "'"])
     # Accountants write a negative number as (5) or 5-.
@@ -125,9 +125,9 @@ def _readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     return point.alias(column.name), comma.alias(column.name)
 
 
-def _mark(readings: Iterable[tuple[pl.Series, pl.Series]]) -> str | None:
+def _mark(columns: Iterable[tuple[pl.Series, pl.Series]]) -> str | None:
     """The decimal mark of most of the numbers that can be read only one way."""
-    lead = sum(point.count() - comma.count() for point, comma in readings)
+    lead = sum(point.count() - comma.count() for point, comma in columns)
     return "." if lead > 0 else "," if lead < 0 else None
 
 

@@ -65,7 +65,7 @@ def for_training(table: Table, choices: Choices) -> Part:
     everything = table.frame
     dropped = find_columns(choices.drop, everything.columns, required=False)
     frame = everything.drop(dropped)
-    label, labels = _labels(everything if choices.label else frame, choices)
+    label, labels = _labels(everything, frame, choices)
     frame = frame.drop(label or [], strict=False)
     id_columns = _id_columns(everything if choices.id else frame, choices)
     observed = _observation_column(everything if choices.time else frame, choices)
@@ -118,10 +118,12 @@ def for_scoring(
         ).alias(name)
         for name in columns
     )
-    others = frame.drop(matches.values())
+    others = frame.drop(
+        {*matches.values(), *find_columns(choices.drop, frame.columns, required=False)}
+    )
     label, labels = None, np.full(frame.height, UNKNOWN, dtype=np.int64)
     if choices.labelled:
-        label, labels = _labels(frame if choices.label else others, choices)
+        label, labels = _labels(frame, others, choices)
     unused = others.drop(label or [], strict=False)
     id_columns = _id_columns(frame if choices.id else unused, choices)
     dataset = Dataset(
@@ -137,11 +139,12 @@ def for_scoring(
     )
 
 
-def _labels(frame: pl.DataFrame, choices: Choices) -> tuple[str | None, Ints]:
+def _labels(frame: pl.DataFrame, unused: pl.DataFrame, choices: Choices) -> tuple[str | None, Ints]:
+    """The label that the user chose, or else the one found among the unused columns."""
     if choices.label:
         label: str | None = find_column(choices.label, frame.columns)
     else:
-        label = find_label(frame, choices.positive)
+        label = find_label(unused, choices.positive)
     if label:
         return label, read_labels(frame[label], choices.positive)
     if choices.labelled:
