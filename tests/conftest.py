@@ -29,8 +29,9 @@ def public():
 
 
 @pytest.fixture(autouse=True)
-def _own_cache(tmp_path_factory, monkeypatch):
+def _own_cache_and_no_downloads(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FAULTCAST_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("FAULTCAST_DATA", str(PUBLIC_FOLDER / "data"))
 
 
 @dataclass

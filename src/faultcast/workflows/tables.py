@@ -17,4 +17,4 @@ def training_rows(tables: Tables, **reading: Any) -> Dataset:
 def scoring_rows(tables: Tables, schema: FeatureSchema, **reading: Any) -> Dataset:
     if isinstance(tables, Dataset):
         return tables
-    return read_for_scoring(tables, schema.columns, text_columns=list(schema.categories), **reading)
+    return read_for_scoring(tables, schema.columns, text_columns=schema.categories, **reading)
