@@ -5,7 +5,7 @@ import pytest
 
 from faultcast.core.errors import InputError
 from faultcast.datasets.tables.dates import parse_times
-from faultcast.datasets.tables.read import read_table
+from faultcast.datasets.tables.read import read_for_scoring, read_table
 
 DAY, TIME = datetime(2024, 3, 25), datetime(2024, 3, 25, 13, 5)
 
@@ -53,3 +53,9 @@ def test_other_dates_are_neither_features_nor_times_unless_chosen():
     frame = pl.DataFrame({"created_at": [1711371900], "loc": 1, "bug": 0})
     assert (read_table(frame).feature_names, read_table(frame).observed_at) == (["loc"], None)
     assert read_table(frame, time="created_at").observed_at[0] == TIME
+
+
+def test_a_kept_date_is_the_same_number_in_training_and_scoring():
+    frame = pl.DataFrame({"born": [TIME], "bug": 0})
+    assert read_table(frame, keep="born").features.rows() == [(1711371900,)]
+    assert read_for_scoring(frame, ["born"]).features.rows() == [(1711371900,)]

@@ -93,6 +93,7 @@ def tidy(table: Table) -> Table:
         frame = frame.filter(_holds_data(frame))
     if frame.height > 1 and _gives_units(*frame.head(2).rows()):
         frame = frame.slice(1)
+        table = table.noting("Left out the row below the header, which gives units.")
     if frame.width > 1 and all(dtype == pl.String for dtype in frame.dtypes):
         repeats_header = pl.all_horizontal(
             pl.nth(position).eq_missing(re.sub(r" \(\d+\)$", "", name))

@@ -106,7 +106,7 @@ def for_scoring(
     if missing := [name for name in columns if name not in matches]:
         raise InputError(f"It lacks columns that the model needs: {listed(missing, 20)}.")
     numeric = [matches[name] for name in columns if name not in text]
-    typed = with_numbers(table, numeric, choices.decimal)
+    typed = _finite(with_numbers(table, numeric, choices.decimal))
     for column in map(typed.get_column, numeric):
         if column.dtype != pl.Float64:
             raise _not_numbers(column, "Correct or empty the cell.")
@@ -127,7 +127,7 @@ def for_scoring(
     unused = others.drop(label or [], strict=False)
     id_columns = _id_columns(frame if choices.id else unused, choices)
     dataset = Dataset(
-        _finite(features),
+        features,
         labels,
         row_ids(frame, id_columns),
         label_column=label,
@@ -189,7 +189,7 @@ def _features(
     measured = [name for name in frame.columns if name in keep or not names.is_identity(name)]
     frame = with_numbers(table, measured, decimal).select(pl.selectors.by_name(frame.columns))
     leave_out(identity_columns(frame), "ids, positions or versions, not measurements")
-    frame = _finite(frame.with_columns(pl.selectors.temporal().dt.epoch("s").cast(pl.Float64)))
+    frame = _finite(frame)
     leave_out([column.name for column in frame if not column.count()], "empty")
     texts = [column for column in frame if column.dtype == pl.String and column.name not in keep]
     for column in texts:
@@ -206,7 +206,8 @@ def _not_numbers(column: pl.Series, advice: str) -> InputError:
 
 
 def _finite(features: pl.DataFrame) -> pl.DataFrame:
-    """The features with null for infinite values and NaN."""
+    """The features with null for infinite values and NaN, and any kept dates in seconds."""
+    features = features.with_columns(pl.selectors.temporal().dt.epoch("s").cast(pl.Float64))
     return features.with_columns(
         column.set(~column.is_finite(), None)
         for column in features

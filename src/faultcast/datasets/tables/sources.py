@@ -67,8 +67,8 @@ def expand_sources(sources: Source | Sequence[Source]) -> list[Source]:
     several = isinstance(sources, Sequence) and not isinstance(sources, str | bytes)
     expanded: list[Source] = []
     for source in cast(Sequence[Source], sources if several else [sources]):
-        named = isinstance(source, str | os.PathLike) and not os.path.isfile(source)  # noqa: PTH113
-        expanded += (named and lookup(describe(source))) or [source]
+        public = lookup(describe(source)) if isinstance(source, str | os.PathLike) else []
+        expanded += public if public and not Path(describe(source)).is_file() else [source]
     return expanded
 
 
