@@ -1,0 +1,1 @@
+"""Counts what a language's description selects, on arrays of syntax nodes."""
