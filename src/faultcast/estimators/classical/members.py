@@ -1,11 +1,13 @@
 """What classifiers made of named members share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from sklearn.utils import get_tags
 
 from faultcast.core.arrays import Floats, Ints
+from faultcast.core.errors import unknown_name
 from faultcast.core.splits import Split, inner_splits
 from faultcast.estimators.base import ProbabilisticClassifier, seeded_clone
 from faultcast.estimators.preprocessing.balancing import balance_rows
@@ -17,12 +19,24 @@ class MemberValidator(ProbabilisticClassifier):
     """A classifier that judges its members on rows that they have not seen."""
 
     estimators: Members
+    among: str | Sequence[str] | None
     n_folds: int
     balance: str
 
-    def _splits(self, X: Floats, y: Ints, seed: int) -> list[Split]:
+    def _members(self) -> Members:
         if not self.estimators:
             raise ValueError("estimators must name at least one classifier.")
+        if not self.among:
+            return self.estimators
+        known = dict(self.estimators)
+        given = self.among if isinstance(self.among, list | tuple) else str(self.among).split(",")
+        names = [str(name).strip() for name in given]
+        for name in names:
+            if name not in known:
+                raise unknown_name("learner", name, known)
+        return [(name, known[name]) for name in names]
+
+    def _splits(self, X: Floats, y: Ints, seed: int) -> list[Split]:
         if self.n_folds < 2:
             raise ValueError(f"n_folds must be at least 2, not {self.n_folds}.")
         if len(self.classes_) < 2:

@@ -1,12 +1,15 @@
 """Probabilities for learners that only give a margin."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
+from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.linear_model import LogisticRegression
 
 from faultcast.core.arrays import Floats, Ints
+from faultcast.estimators.base import ProbabilisticClassifier
+from faultcast.estimators.classical.weights import checked_weights
 
 # Per standard deviation of the margins. The curve may flatten a ranking but never reverse it.
 _LEAST_SLOPE = 0.05
@@ -20,9 +23,10 @@ class PlattCurve:
     """
 
     def fit(self, margins: Floats, y: Ints, weights: Floats) -> Self:
-        centre, spread = margins.mean(), max(margins.std(), 1e-9)
+        centre = np.average(margins, weights=weights)
+        spread = max(np.sqrt(np.average((margins - centre) ** 2, weights=weights)), 1e-9)
         line = LogisticRegression(C=10, solver="newton-cholesky")
-        line.fit((margins[:, None] - centre) / spread, y, weights / weights.mean())
+        line.fit((margins[:, None] - centre) / spread, y, weights)
         self.slope_ = float(max(line.coef_[0, 0], _LEAST_SLOPE) / spread)
         self.intercept_ = float(line.intercept_[0] - self.slope_ * centre)
         return self
@@ -30,3 +34,42 @@ class PlattCurve:
     def probabilities(self, margins: Floats) -> Floats:
         odds = self.slope_ * margins + self.intercept_
         return np.column_stack([expit(-odds), expit(odds)])
+
+
+class PlattClassifier(MetaEstimatorMixin, ProbabilisticClassifier):
+    """Give a linear classifier probabilities, by a sigmoid fitted to its training margins.
+
+    The ranking is the classifier's own. Unlike ``CalibratedClassifierCV`` it fits once and
+    needs only one row of each class, but it would flatter a learner that memorises.
+
+    Parameters
+    ----------
+    estimator
+        A classifier with ``decision_function`` that takes sample weights.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import RidgeClassifier
+    >>> model = PlattClassifier(RidgeClassifier()).fit([[0], [1], [4], [5]], [0, 0, 1, 1])
+    >>> model.predict_proba([[2.5]]).round(2).tolist()
+    [[0.5, 0.5]]
+    """
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        X, y = self._training_data(X, y)
+        weights = checked_weights(sample_weight, y)
+        self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=weights)
+        self.curve_ = PlattCurve().fit(self.estimator_.decision_function(X), y, weights)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        X = self._scoring_data(X)
+        return self.curve_.probabilities(self.estimator_.decision_function(X))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags

@@ -1,5 +1,6 @@
 """Stacked generalisation."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -25,6 +26,8 @@ class StackedClassifier(MemberValidator):
         Pairs of a name and a classifier that gives probabilities.
     final_estimator
         The classifier on top; logistic regression by default.
+    among
+        Names of the members to use, as a list or separated by commas; by default all.
     n_folds
         Folds that give the held-out probabilities.
     balance
@@ -44,12 +47,14 @@ class StackedClassifier(MemberValidator):
         self,
         estimators: Members,
         final_estimator: Any = None,
+        among: str | Sequence[str] | None = None,
         n_folds: int = 5,
         balance: str = "none",
         random_state: Any = None,
     ) -> None:
         self.estimators = estimators
         self.final_estimator = final_estimator
+        self.among = among
         self.n_folds = n_folds
         self.balance = balance
         self.random_state = random_state
@@ -59,7 +64,7 @@ class StackedClassifier(MemberValidator):
         seed = draw_seed(self.random_state)
         splits = self._splits(X, y, seed)
         self.estimators_, risks = [], []
-        for _, member in track(self.estimators, "Stacking"):
+        for _, member in track(self._members(), "Stacking"):
             self.estimators_.append(self._fit_member(member, X, y, seed))
             risk = self._held_out(member, X, y, splits, seed)
             # The fold with the only example of a class cannot be held out.

@@ -1,0 +1,71 @@
+"""The vote of the nearest training rows."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.metrics import pairwise_distances_chunked
+from sklearn.utils import check_random_state, check_scalar
+
+from faultcast.core.arrays import Floats
+from faultcast.estimators.base import ProbabilisticClassifier
+
+_WORKING_MEGABYTES = 16
+# Equal distances differ in their last bits, and by how many rows are scored at once.
+_TIE, _SAME = 1e-9, 1e-13
+
+
+class NearestNeighbours(ProbabilisticClassifier):
+    """k nearest neighbours by Euclidean distance, with every tie for the last place voting.
+
+    Tables of metrics are full of equal rows, among which scikit-learn's version picks by the
+    order of the table.
+
+    Cover and Hart, "Nearest Neighbor Pattern Classification".
+
+    Parameters
+    ----------
+    n_neighbors
+        Rows that vote, or all of them where there are fewer.
+    max_rows
+        Of a longer table, a random sample this long is kept, which bounds the cost of a score.
+    random_state
+        Seed of that sample.
+
+    Examples
+    --------
+    >>> model = NearestNeighbours(n_neighbors=1).fit([[0], [2], [9]], [0, 1, 1])
+    >>> model.predict_proba([[1]]).tolist()
+    [[0.5, 0.5]]
+    """
+
+    def __init__(
+        self, n_neighbors: int = 5, max_rows: int = 20_000, random_state: Any = None
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.max_rows = max_rows
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = self._training_data(X, y)
+        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
+        check_scalar(self.max_rows, "max_rows", Integral, min_val=1)
+        kept = np.sort(check_random_state(self.random_state).permutation(len(y))[: self.max_rows])
+        self.rows_, self.votes_ = X[kept], np.eye(len(self.classes_))[y[kept]]
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        chunks = pairwise_distances_chunked(
+            self._scoring_data(X),
+            self.rows_,
+            reduce_func=self._vote,
+            working_memory=_WORKING_MEGABYTES,
+            squared=True,
+        )
+        return np.vstack(list(chunks))
+
+    def _vote(self, distances: Floats, start: int) -> Floats:
+        last = min(self.n_neighbors, len(self.rows_)) - 1
+        reach = np.partition(distances, last, axis=1)[:, [last]]
+        votes = (distances <= reach * (1 + _TIE) + _SAME) @ self.votes_
+        return np.asarray(votes / votes.sum(axis=1, keepdims=True))
