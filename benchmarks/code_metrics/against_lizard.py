@@ -4,16 +4,19 @@
     python benchmarks/code_metrics/against_lizard.py REPO_OR_FOLDER... [--lines N] [--show N]
 
 From a repository it takes the product files of HEAD, in a fixed random order, up to ``--lines``.
-Functions are matched by a first or last line. Both tools run in this process on bytes in memory.
+Functions are matched by a first or last line. Where lizard lists a lambda inside a function, its
+branches are added to that function. Both tools run in this process on bytes in memory.
 """
 
 import argparse
+import math
 import random
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import lizard
+from differences import UNEXPLAINED, why_different, why_only_lizard, why_only_ours
 
 from faultcast.history.file_kinds import kind_of
 from faultcast.history.records import Kind
@@ -21,6 +24,8 @@ from faultcast.history.repository import open_repository
 from faultcast.source.languages import ending_of, language_of
 from faultcast.source.measure import measure_sources
 from faultcast.source.records import LEVELS, Units
+
+OUTCOMES = ("equal", "differs", "only ours", "only lizard")
 
 
 def read_sources(place):
@@ -63,68 +68,87 @@ def run_lizard(sources):
     return [analyse(path, content.decode(errors="replace")) for path, content in sources]
 
 
-def timed(run, sources):
-    run(sources[:1])  # Loading a grammar is start-up, not throughput.
-    start = time.process_time()
-    return run(sources), time.process_time() - start
+def timed(runs, sources, rounds):
+    """The tools take turns, so that both meet the same load."""
+    results, seconds = [None] * len(runs), [math.inf] * len(runs)
+    for run in runs:
+        run(sources[:1])  # Loading a grammar is start-up, not throughput.
+    for _ in range(rounds):
+        for tool, run in enumerate(runs):
+            start = time.process_time()
+            results[tool] = run(sources)
+            seconds[tool] = min(seconds[tool], time.process_time() - start)
+    return results, seconds
 
 
-def outcomes(ours, theirs):
-    """Each function of either tool, with how the two compare on it."""
-    left = list(theirs.function_list)
-    rows, matched = ours.functions.rows(), []
+def pair_up(rows, functions):
+    """Each of our rows with lizard's function or None, and lizard's functions left over."""
+    left, pairs = list(functions), []
     for row in rows:
         same_start = [f for f in left if row["start_line"] <= f.start_line <= row["line"]]
-        same_end = [
-            f for f in left if f.end_line == row["end_line"] and f.start_line >= row["line"]
-        ]
+        same_end = [f for f in left if row["line"] <= f.start_line <= f.end_line == row["end_line"]]
         if match := next(iter(same_start or same_end), None):
             left.remove(match)
-            matched.append((row, match))
-        else:
-            yield "only ours", row["line"], row["name"]
-    inner = Counter()
+        pairs.append((row, match))
+    return pairs, left
+
+
+def outcomes(ours, theirs, content):
+    """For each function of either tool: how they compare, the likely reason, and where."""
+    rows, lines = ours.functions.rows(), content.decode(errors="replace").split("\n")
+    pairs, left = pair_up(rows, theirs.function_list)
+    in_lambdas = Counter()
     for function in left:
         around = [row for row in rows if row["line"] <= function.start_line <= row["end_line"]]
         if around and ("anonymous" in function.name or not function.name):
-            inner[around[-1]["line"]] += function.cyclomatic_complexity - 1
-            yield "lambda", function.start_line, function.name
+            in_lambdas[around[-1]["line"]] += function.cyclomatic_complexity - 1
         else:
-            yield "only lizard", function.start_line, function.name
-    for row, function in matched:
-        complexity = function.cyclomatic_complexity + inner[row["line"]]
-        outcome = "equal" if complexity == row["cyclomatic"] else "differs"
-        if outcome == "differs" and abs(function.end_line - row["end_line"]) > 1:
-            outcome = "other extent"
-        yield outcome, row["line"], f"{row['name']}: {row['cyclomatic']} against {complexity}"
+            reason = why_only_lizard(ours, function, lines)
+            yield "only lizard", reason, f"{function.start_line} {function.name}"
+    for row, function in pairs:
+        text = "\n".join(lines[row["start_line"] - 1 : row["end_line"]])
+        place = f"{row['line']} {row['name']}"
+        if function is None:
+            yield "only ours", why_only_ours(ours.language, row, text, theirs.function_list), place
+        elif excess := function.cyclomatic_complexity + in_lambdas[row["line"]] - row["cyclomatic"]:
+            same_extent = abs(function.end_line - row["end_line"]) <= 1
+            reason = why_different(ours.language, text, excess) if same_extent else "other extent"
+            yield "differs", reason, f"{place}: lizard {excess:+}"
+        else:
+            yield "equal", "", place
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("places", type=Path, nargs="+")
     parser.add_argument("--lines", type=int, default=30_000, help="most lines from each place")
-    parser.add_argument("--show", type=int, default=0, help="examples of each kind of difference")
+    parser.add_argument("--rounds", type=int, default=1, help="time each tool's best of these")
+    parser.add_argument("--show", type=int, default=0, help="unexplained differences to list")
     arguments = parser.parse_args()
-    kinds = ["equal", "differs", "other extent", "only ours", "only lizard", "lambda"]
-    print("language", "lines", "speed", "files with errors", *kinds, sep=" | ")
+    totals = Counter()
+    print("language", "lines", "speed", "files with errors", *OUTCOMES, sep=" | ")
     for language, sources in sorted(sample(arguments.places, arguments.lines).items()):
-        (ours, our_time), (theirs, their_time) = (
-            timed(run_ours, sources),
-            timed(run_lizard, sources),
-        )
-        found = defaultdict(list)
-        for (path, _), our_file, their_file in zip(sources, ours, theirs, strict=True):
-            for outcome, line, detail in outcomes(our_file, their_file):
-                found[outcome].append(f"{path}:{line} {detail}")
-        lines = sum(file.file["lines"][0] for file in ours)
-        flawed = f"{sum(file.file['parse_errors'][0] > 0 for file in ours)} of {len(ours)}"
-        counts = (len(found[kind]) for kind in kinds)
-        print(language, lines, f"{their_time / our_time:.1f}x", flawed, *counts, sep=" | ")
-        for kind in kinds[1:-1]:
-            for example in random.Random(0).sample(
-                found[kind], min(arguments.show, len(found[kind]))
-            ):
-                print(f"    {kind}: {example}")
+        results, seconds = timed([run_ours, run_lizard], sources, arguments.rounds)
+        reasons, unexplained = defaultdict(Counter), []
+        for (path, content), ours, theirs in zip(sources, *results, strict=True):
+            for outcome, reason, place in outcomes(ours, theirs, content):
+                reasons[outcome][reason] += 1
+                if reason == UNEXPLAINED:
+                    unexplained.append(f"    {outcome}: {path}:{place}")
+        files = Units.joined("file", [ours.file for ours in results[0]])
+        counts = {outcome: reasons[outcome].total() for outcome in OUTCOMES}
+        totals.update(counts, ours=seconds[0], lizard=seconds[1], unexplained=len(unexplained))
+        flawed = f"{(files['parse_errors'] > 0).sum()} of {len(files)}"
+        speed = f"{seconds[1] / seconds[0]:.1f}x"
+        print(language, files["lines"].sum(), speed, flawed, *counts.values(), sep=" | ")
+        for outcome in OUTCOMES[1:]:
+            if reasons[outcome]:
+                print(f"  {outcome}:", dict(reasons[outcome].most_common()))
+        for line in unexplained[:: len(unexplained) // (arguments.show or 1) or 1][
+            : arguments.show
+        ]:
+            print(line)
+    print(f"In all: {totals.pop('lizard') / totals.pop('ours'):.1f}x", dict(totals))
 
 
 if __name__ == "__main__":

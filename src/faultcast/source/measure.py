@@ -13,9 +13,9 @@ Source = tuple[str, bytes]
 Result = tuple[str, FileMetrics | None]
 
 MAX_SOURCE_BYTES = 8 * 2**20
-_BATCH_BYTES = 2**19
+_BATCH_BYTES = 2**18
 # Starting other processes takes about as long as measuring this many batches.
-_SERIAL_BATCHES = 8
+_SERIAL_BATCHES = 12
 _ENCODINGS = ["utf_8", "utf_16", "latin_1"]
 
 

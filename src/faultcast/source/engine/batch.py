@@ -120,11 +120,11 @@ class _Batch:
         """Those of each function's first list: later lists belong to types and prototypes."""
         forest = self.forest
         lists = select(forest, forest.language.parameter_lists)
-        holders = forest.innermost(forest.mask(self.outline.callables), lists)
+        holders = forest.innermost(self.outline.callables)[lists]
         holders, first = np.unique(holders, return_index=True)
         own_lists = lists[first[forest.mask(self.outline.functions.nodes)[holders]]]
         parameters = select(forest, forest.language.parameters)
-        own = forest.mask(own_lists)[forest.innermost(forest.mask(lists), parameters)]
+        own = forest.mask(own_lists)[forest.innermost(lists)[parameters]]
         return self.outline.functions.groups.total(parameters[own])
 
     def _parse_errors(self, files: Groups) -> Ints:
@@ -133,10 +133,9 @@ class _Batch:
         empty = np.flatnonzero(forest.start == forest.end)
         missing = empty[[forest.nodes[node].is_missing for node in empty.tolist()]]
         errors = select(forest, "ERROR")
-        outermost = errors[forest.depth(errors)[errors] == 1]
+        outermost = errors[forest.depth(errors, errors) == 1]
         # An assumed token can be one that the grammar hides.
-        flawed = [forest.nodes[root].has_error for root in forest.roots.tolist()]
-        return np.maximum(files.total(outermost) + files.total(missing), flawed)
+        return (files.total(outermost) + files.total(missing)).clip(np.array(forest.flawed))
 
 
 def _table(level: Level, columns: Columns) -> Ints:

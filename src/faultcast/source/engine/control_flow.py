@@ -77,16 +77,16 @@ class ControlFlow:
     def _depth_in_function(self, holders: Ints) -> Ints:
         """For each structure, how many of the holders lie between it and its function."""
         functions = self._outline.functions
-        depth = self._forest.depth(holders)
-        outside = np.append(depth[functions.nodes], 0)
-        return depth[self._structures] - outside[functions.groups.of[self._structures]]
+        outside = np.append(self._forest.depth(holders, functions.nodes), 0)
+        depth = self._forest.depth(holders, self._structures)
+        return np.asarray(depth - outside[functions.groups.of[self._structures]])
 
     def _logical_sequences(self) -> Ints:
         """The first operator of each run: ``a && b && c || d`` has two."""
         forest = self._forest
         expressions = forest.parent[self._logical]
         joined = forest.mask(expressions, select(forest, forest.language.parentheses))
-        whole = forest.innermost(joined & ~joined[forest.parent], expressions)
+        whole = forest.innermost(np.flatnonzero(joined & ~joined[forest.parent]))[expressions]
         order = np.argsort(whole, kind="stable")
         operators = self._logical[order]
         changes = np.diff([whole[order], forest.kind[operators]], prepend=NONE)
@@ -128,11 +128,11 @@ class ControlFlow:
         far = np.concatenate([self._exits, self._gotos])
         breaks = np.setdiff1d(select(forest, language.breaks), far)
         if language.break_ends_switch:
-            ended = forest.innermost(forest.mask(self._loops, self._switches), breaks)
+            ended = forest.innermost(self._loops, self._switches)[breaks]
             breaks = breaks[~forest.mask(self._switches)[ended]]
         near = np.union1d(breaks, np.setdiff1d(select(forest, language.continues), far))
         targets = [
-            forest.innermost(forest.mask(callables), far),
-            forest.innermost(forest.mask(callables, self._loops), near),
+            forest.innermost(callables)[far],
+            forest.innermost(callables, self._loops)[near],
         ]
         return np.concatenate([far, near]), np.concatenate(targets)

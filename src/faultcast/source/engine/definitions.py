@@ -45,19 +45,23 @@ class Outline:
         language = forest.language
         named, lambdas = select(forest, language.functions), select(forest, language.lambdas)
         callables = np.union1d(named, lambdas)
-        functions = np.union1d(named, lambdas[forest.depth(callables)[lambdas] == 1])
+        functions = np.union1d(named, lambdas[forest.depth(callables, lambdas) == 1])
         self.callables = np.union1d(callables, select(forest, language.blocks))
         self.interfaces = select(forest, language.interfaces)
         declared = np.union1d(select(forest, language.classes), self.interfaces)
         self._names = {node: self._name(node) for node in np.union1d(functions, declared).tolist()}
+
+        for node in declared.tolist():
+            name = self._names[node]
+            self._names[node] = name._replace(text=_bare(name.text) or name.text)
 
         class_of_part = self._join_parts(declared.tolist())
         self.parts = np.array(sorted(class_of_part), dtype=np.int64)
         classes = np.array(sorted(set(class_of_part.values())), dtype=np.int64)
         self.is_declared = forest.mask(declared)[classes]
         class_numbers = classes.searchsorted([class_of_part[part] for part in self.parts.tolist()])
-        in_function = forest.innermost(forest.mask(functions))
-        in_part = forest.innermost(forest.mask(self.parts))
+        in_function = forest.innermost(functions)
+        in_part = forest.innermost(self.parts)
         by_function = self._groups(in_function, functions, np.arange(len(functions)))
         by_class = self._groups(in_part, self.parts, class_numbers)
 
@@ -87,7 +91,7 @@ class Outline:
         """Each part, with its class's declaration, or else the class's first part in the file."""
         forest = self._forest
         class_of_part = {node: node for node in declared}
-        known = {(forest.file[n], _bare(self._names[n].text)): n for n in reversed(declared)}
+        known = {(forest.file[n], self._names[n].text): n for n in reversed(declared)}
         for node in select(forest, forest.language.extensions).tolist():
             if node not in self._names:
                 self._names[node] = self._name(node)
@@ -117,7 +121,7 @@ class Outline:
         names = [self._names[node] for node in nodes.tolist()]
         outers = [owners[node] for node in nodes.tolist()]
         if are_classes:
-            texts = [_bare(name.extends or name.text) or name.text for name in names]
+            texts = [_bare(name.extends) or name.text for name in names]
         else:
             texts = [name.text for name in names]
             outers = [_dotted(o, _bare(n.extends)) for o, n in zip(outers, names, strict=True)]

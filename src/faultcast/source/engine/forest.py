@@ -3,6 +3,7 @@
 Nodes are numbered in preorder, tree after tree: the subtree of ``n`` is ``range(n, stop[n])``.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
@@ -17,6 +18,9 @@ from faultcast.core.arrays import Bools, Ints
 from faultcast.source.language import Language
 
 NONE = -1
+_CHUNK_BYTES = 4096
+_MOST_READINGS = 50
+_FACTS = [attrgetter(name) for name in ("kind_id", "start_byte", "end_byte", "descendant_count")]
 
 
 class Grammar:
@@ -44,6 +48,8 @@ class Forest:
         The files, joined. ``start`` and ``end`` are positions in it.
     offsets
         Where each file starts in ``source``, and where the last one ends.
+    flawed
+        For each file, whether any of it could not be parsed.
     parent
         A root is its own parent.
     """
@@ -54,32 +60,37 @@ class Forest:
         self.source = b"".join(contents)
         self.offsets: Ints = np.cumsum([0, *map(len, contents)])
         self.nodes: list[Node] = []
+        self.flawed: list[bool] = []
         parser = tree_sitter.Parser(self.grammar.parsed)
-        roots = []
+        facts = []
         for content in contents:
-            roots.append(len(self.nodes))
-            tree = parser.parse(language.prepare(content) if language.prepare else content)
-            _append_preorder(tree, self.nodes)
+            text = language.prepare(content) if language.prepare else content
+            tree, is_whole = _parse(parser, text)
+            self.flawed.append(tree.root_node.has_error or not is_whole)
+            nodes = _preorder(tree)
+            self.nodes += nodes
+            # Read at once, while the tree is still in the processor's cache.
+            facts.append([np.fromiter(map(read, nodes), np.int64, len(nodes)) for read in _FACTS])
+        kind, start, end, size = map(np.concatenate, zip(*facts, strict=True))
 
-        self.roots = np.array(roots, dtype=np.int64)
+        sizes = [len(columns[0]) for columns in facts]
+        self.roots: Ints = np.cumsum([0, *sizes[:-1]])
         self.all = np.arange(len(self.nodes))
-        self.file = np.repeat(np.arange(len(roots)), np.diff([*roots, len(self.nodes)]))
-        self.kind = self._read("kind_id").clip(max=self.grammar.error)
-        self.start = self._read("start_byte") + self.offsets[self.file]
-        self.end = self._read("end_byte") + self.offsets[self.file]
-        self.stop = self.all + self._read("descendant_count")
+        self.file = np.repeat(np.arange(len(sizes)), sizes)
+        shift = np.repeat(self.offsets[:-1], sizes)
+        self.kind: Ints = kind.clip(max=self.grammar.error)
+        self.start: Ints = start + shift
+        self.end: Ints = end + shift
+        self.stop: Ints = self.all + size
         self.is_leaf = self.stop == self.all + 1
         self.parent, self.previous_sibling = self._relatives()
 
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def _read(self, attribute: str) -> Ints:
-        return np.fromiter(map(attrgetter(attribute), self.nodes), np.int64, len(self.nodes))
-
     def _relatives(self) -> tuple[Ints, Ints]:
         # Sorted by depth, siblings stand together, and the first comes right after its parent.
-        depth = self.depth(self.all)
+        depth = self.all - np.bincount(self.stop)[:-1].cumsum()
         order = _stable_order(depth)
         first = ~self.is_leaf[order - 1]
         parent, previous = np.empty_like(order), np.empty_like(order)
@@ -103,20 +114,20 @@ class Forest:
             marked[nodes] = True
         return marked
 
-    def depth(self, nodes: Ints) -> Ints:
-        """For every node, how many of ``nodes`` hold it, itself included."""
-        steps = -np.bincount(self.stop[nodes], minlength=len(self) + 1)
-        steps[nodes] += 1
-        return steps[:-1].cumsum()
+    def depth(self, holders: Ints, of: Ints) -> Ints:
+        """For each node in ``of``, how many of the ordered ``holders`` it is or lies within."""
+        opened = holders.searchsorted(of, "right")
+        return opened - np.sort(self.stop[holders]).searchsorted(of, "right")
 
-    def innermost(self, marked: Bools, of: Ints | None = None) -> Ints:
-        """For every node, or those given, the nearest marked one that holds it, else its root."""
-        step = np.where(marked, self.all, self.parent)
-        found = step if of is None else step[of]
-        while not np.array_equal(further := step[found], found):
-            step = step[step]  # Doubling the stride takes log(depth) rounds.
-            found = step if of is None else further
-        return found
+    def innermost(self, *selections: Ints) -> Ints:
+        """For every node, the nearest selected one that it is or lies within, else its root."""
+        holders = np.flatnonzero(self.mask(self.roots, *selections))
+        # The answer changes only where a holder starts or stops.
+        edges = np.flatnonzero(self.mask(holders, self.stop[holders] % len(self)))
+        # It is the latest holder that starts at the edge's depth.
+        levels = np.sort(self.depth(holders, holders) * len(self) + holders)
+        latest = levels.searchsorted(self.depth(holders, edges) * len(self) + edges, "right") - 1
+        return np.repeat(levels[latest] % len(self), np.diff(edges, append=len(self)))
 
     def count_within(self, holders: Ints, nodes: Ints) -> Ints:
         """How many of ``nodes`` each holder has below it."""
@@ -132,7 +143,26 @@ class Forest:
         return np.array(numbered, dtype=np.int64), list(numbers)
 
 
-def _append_preorder(tree: tree_sitter.Tree, nodes: list[Node]) -> None:
+def _parse(parser: tree_sitter.Parser, text: bytes) -> tuple[tree_sitter.Tree, bool]:
+    """Parse, but let the text end early once the parser has read it too many times.
+
+    Some malformed input, such as many unclosed comments, makes it read to the end from every line.
+    """
+    chunks_left = _MOST_READINGS * (len(text) / _CHUNK_BYTES + 1)
+
+    def read(position: int, _: object) -> bytes:
+        nonlocal chunks_left
+        chunks_left -= 1
+        return text[position : position + _CHUNK_BYTES] if chunks_left > 0 else b""
+
+    tree = parser.parse(read)
+    is_whole = chunks_left > 0
+    chunks_left = math.inf  # Nodes read their text the same way.
+    return tree, is_whole
+
+
+def _preorder(tree: tree_sitter.Tree) -> list[Node]:
+    nodes: list[Node] = []
     cursor = tree.walk()
     down, right, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     while True:
@@ -140,7 +170,7 @@ def _append_preorder(tree: tree_sitter.Tree, nodes: list[Node]) -> None:
         if not down():
             while not right():
                 if not up():
-                    return
+                    return nodes
 
 
 def _stable_order(values: Ints) -> Ints:

@@ -14,7 +14,7 @@ class Lines:
         self._breaks = np.flatnonzero(text == ord("\n"))
         self.file_bounds = self.at(forest.offsets)
 
-        outermost = comments[forest.depth(comments)[comments] == 1]
+        outermost = comments[forest.depth(comments, comments) == 1]
         edges = np.column_stack([forest.start[outermost], forest.end[outermost]]).ravel()
         lengths = np.diff(edges, prepend=0, append=len(text))
         in_comment = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)

@@ -26,10 +26,11 @@ class Tokens:
         self._forest = forest
         self.comments = select(forest, language.comments)
         literals = select(forest, language.literals)
-        is_literal = forest.mask(literals)
-        reopened = forest.depth(select(forest, language.interpolations))
-        in_code = (forest.depth(literals) - is_literal <= reopened) & (forest.end > forest.start)
-        in_code &= forest.depth(self.comments) == 0
+        is_literal, is_comment = forest.mask(literals), forest.mask(self.comments)
+        reopened = select(forest, language.interpolations)
+        holder = forest.innermost(self.comments, literals, reopened)
+        in_code = ~(is_literal | is_comment)[holder[forest.parent]] & ~is_comment
+        in_code &= forest.end > forest.start
         named = forest.grammar.named[forest.kind]
         closers = forest.mask(select(forest, _CLOSING_BRACKETS), select(forest, language.closers))
         is_name = in_code & forest.is_leaf & named & ~is_literal
@@ -38,7 +39,8 @@ class Tokens:
         self._operands = np.flatnonzero(is_name | (in_code & is_literal))
         self.word = np.full(len(forest), NONE)
         self.word[self._operands], self.words = forest.number_texts(self._operands)
-        is_name &= forest.depth(select(forest, language.type_arguments)) == 0
+        arguments = select(forest, language.type_arguments)
+        is_name &= ~forest.mask(arguments)[forest.innermost(arguments)]
         self._last_name = np.maximum.accumulate(np.where(is_name, forest.all, NONE))
         self.called = self.names_in(language.callees)
 

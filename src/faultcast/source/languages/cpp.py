@@ -6,7 +6,11 @@ from tree_sitter import Node
 from faultcast.source.language import Name, name_field, text_of
 from faultcast.source.languages.c import C, declared_name
 
-_FUNCTIONS = "function_definition[compound_statement|try_statement]"
+_DEFINITION = "function_definition[compound_statement|try_statement]"
+# Within a block, a definition without a type is a macro that takes a block, such as a loop.
+_FUNCTIONS = f"""{_DEFINITION}[!first:function_declarator],
+    translation_unit|declaration_list|field_declaration_list|ERROR > {_DEFINITION},
+    template_declaration > {_DEFINITION}"""
 _METHOD_NAME = (
     "function_declarator > first:field_identifier|identifier|destructor_name|operator_name"
 )
@@ -18,7 +22,8 @@ def _name(node: Node) -> Name | None:
         return name_field(node)
     name, scope = declared_name(node), None
     while name and name.type == "qualified_identifier":
-        name, scope = name.child_by_field_name("name"), name.child_by_field_name("scope")
+        scope = name.child_by_field_name("scope")
+        name = name.child_by_field_name("name")
     if not name:
         return None
     text = text_of(name)

@@ -1,9 +1,22 @@
+import re
+
 import tree_sitter_kotlin
 from tree_sitter import Node
 
 from faultcast.source.language import Language, Name, name_field, text_of
 
 _FIXED_NAMES = {"secondary_constructor": "constructor", "anonymous_initializer": "init"}
+_CONTEXT_PARAMETERS = re.compile(rb"(\n[ \t]*)(context\(\w+: [^()\n]*\))")
+_SOFT_KEYWORD = re.compile(
+    rb"([\n{][ \t]*)((?:[gs]et|open|data|value|inner|operator|annotation|override|final|suspend"
+    rb"|actual|expect|external|internal)(?= [-+]?= |[.\[])|(?:open|data|value|actual|expect)(?=\())"
+)
+
+
+def _prepare(source: bytes) -> bytes:
+    """The grammar lacks context parameters, and takes some names for keywords."""
+    source = _CONTEXT_PARAMETERS.sub(lambda found: found[1] + b" " * len(found[2]), source)
+    return _SOFT_KEYWORD.sub(lambda found: found[1] + found[2].upper(), source)
 
 
 def _name(node: Node) -> Name | None:
@@ -21,6 +34,7 @@ def _name(node: Node) -> Name | None:
 KOTLIN = Language(
     name="Kotlin",
     grammar=tree_sitter_kotlin.language,
+    prepare=_prepare,
     comments="line_comment|block_comment",
     literals="string_literal|multiline_string_literal|character_literal",
     interpolations="interpolation",

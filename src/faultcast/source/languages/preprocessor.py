@@ -28,10 +28,11 @@ _MACRO = re.compile(
 
 _DECLARATION_FOLLOWS = re.compile(
     _GAP + rb"(?:(?:template|typedef|namespace|using|friend|explicit|operator|public|private"
-    rb"|protected|if|for|while|return|static_assert|decltype)\b|~\w+\(\)|\[\[|extern \""
+    rb"|protected|if|for|while|return|case|default|static_assert|decltype)\b"
+    rb"|~\w+\(\)|\[\[|extern \""
     rb"|(?:const\s+|volatile\s+)*+(?!and\b|or\b)[A-Za-z_](?:\w|::)*+"
     rb"(?:\s*<[^;{}]{0,300}>(?:::\w+)?[\s*&]+|[\s*&]++)(?:[A-Za-z_]|\(\*))"
-    rb"|%s%s%s\s*[A-Za-z_]" % (_GAP, _NAME, _ARGUMENTS)
+    rb"|%s%s(?:%s)?+%s[A-Za-z_]" % (_GAP, _NAME, _ARGUMENTS, _GAP)
 )
 _BODY_FOLLOWS = re.compile(
     _GAP
@@ -44,6 +45,9 @@ _FUNCTION_NAME_FOLLOWS = re.compile(rb"\s+[\w:]+\s*\(")
 _BLOCK_ENDS = re.compile(_GAP + rb"(?:\}|\Z)")
 _SPECIFIER_ENDS = (b")", b"const", b"noexcept", b"override")
 _TYPE_ENDS = (b"void", b"int", b"char", b"bool", b"long", b"double", b"float", b"_t", b"*")
+_UNFINISHED = (b",", b"=", b"|", b"&", b"+", b"-", b"?", b":", b"<")
+_SPECIFIER = re.compile(rb"CONSTEXPR|INLINE|EXPLICIT|NODISCARD|DEPRECATED")
+_NAME_FOLLOWS = re.compile(_GAP + rb"[A-Za-z_~]")
 _NAMESPACE = re.compile(rb"\bnamespace \w+\Z")
 _HANDLER = re.compile(rb"(?i)_(try|catch)\Z")
 _LOOK_BACK = 120
@@ -60,6 +64,8 @@ def without_preprocessing(source: bytes) -> bytes:
             original, macro.end()
         ):
             text[macro.start() : macro.end("name")] = handler[1].lower().ljust(len(macro["name"]))
+        elif original.endswith(b" if ", 0, macro.start()) and b"CONSTEXPR" in macro["name"]:
+            _blank(text, *macro.span("name"))
         elif _is_annotation(macro, text[max(macro.start() - _LOOK_BACK, 0) : macro.start()]):
             _blank(text, *macro.span())
     return bytes(text)
@@ -77,7 +83,10 @@ def _is_annotation(macro: re.Match[bytes], preceding: bytearray) -> bool:
             return macro["name"].startswith(b"_") or not before.endswith(b")")
     if before.endswith(_TYPE_ENDS) and _FUNCTION_NAME_FOLLOWS.match(text, end):
         return True
-    if (not before or before.endswith((b";", b"}"))) and _BLOCK_ENDS.match(text, end):
+    if _SPECIFIER.search(macro["name"]) and _NAME_FOLLOWS.match(text, end):
+        return True
+    starts_line = preceding.rstrip(b" \t").endswith(b"\n")
+    if starts_line and not before.endswith(_UNFINISHED) and _BLOCK_ENDS.match(text, end):
         return True
     if b"namespace " in before and _NAMESPACE.search(before):
         return True

@@ -2,7 +2,7 @@ import tree_sitter_python
 
 from faultcast.source.language import CAMEL_CASE, Language
 
-_DOCSTRING = "expression_statement > first:string|concatenated_string"
+_DOCSTRING = "expression_statement[!','] > string|concatenated_string"
 _OWN_ATTRIBUTE = "attribute[first:identifier=self|cls]"
 
 PYTHON = Language(

@@ -1,7 +1,27 @@
+import re
+
 import tree_sitter_rust
 from tree_sitter import Node
 
 from faultcast.source.language import Language, Name, name_field, text_of
+
+_ITEM_MACRO = re.compile(
+    rb"\n([ \t]*)(\w{4,}+!)(?= ?\{\s*+(?:(?://|#!?\[).*+\s*+){0,500}+"
+    rb"(?:pub|fn|impl|use|mod|struct|enum|trait|async|unsafe|const|\w+! ?\{)(?!\w))"
+)
+_TEMPLATE = re.compile(rb"[$#]\w|\bstatic ref\b")
+_LONGEST_MACRO_BYTES = 30_000
+
+
+def _prepare(source: bytes) -> bytes:
+    """Turn macros that wrap ordinary functions into modules, so that the inside is parsed."""
+    text = bytearray(source)
+    for macro in _ITEM_MACRO.finditer(source):
+        start, stop = macro.span(2)
+        end = source.find(b"\n%s}" % macro[1], stop, stop + _LONGEST_MACRO_BYTES)
+        if b"fn " in source[stop : max(end, stop)] and not _TEMPLATE.search(source, stop, end):
+            text[start:stop] = b"mod m".ljust(stop - start)
+    return bytes(text)
 
 
 def _name(node: Node) -> Name | None:
@@ -13,6 +33,7 @@ def _name(node: Node) -> Name | None:
 RUST = Language(
     name="Rust",
     grammar=tree_sitter_rust.language,
+    prepare=_prepare,
     comments="line_comment|block_comment",
     literals="string_literal|raw_string_literal",
     functions="function_item",
