@@ -26,14 +26,14 @@ class StackedClassifier(MemberValidator):
         Pairs of a name and a classifier that gives probabilities.
     final_estimator
         The classifier on top; logistic regression by default.
-    among
-        Names of the members to use, as a list or separated by commas; by default all.
     n_folds
         Folds that give the held-out probabilities.
     balance
         How the training rows of every fit are balanced; see ``BalancedClassifier``.
     random_state
         Seed of the folds, the balancing and every member.
+    among
+        Names of the members to use, as a list or separated by commas; by default all.
 
     Examples
     --------
@@ -47,17 +47,17 @@ class StackedClassifier(MemberValidator):
         self,
         estimators: Members,
         final_estimator: Any = None,
-        among: str | Sequence[str] | None = None,
         n_folds: int = 5,
         balance: str = "none",
         random_state: Any = None,
+        among: str | Sequence[str] | None = None,
     ) -> None:
         self.estimators = estimators
         self.final_estimator = final_estimator
-        self.among = among
         self.n_folds = n_folds
         self.balance = balance
         self.random_state = random_state
+        self.among = among
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
