@@ -25,6 +25,7 @@ from faultcast.source.languages import ending_of, language_of
 from faultcast.source.measure import measure_sources
 from faultcast.source.records import LEVELS, Units
 
+MINIFIED_LINE_BYTES = 200
 OUTCOMES = ("equal", "differs", "only ours", "only lizard")
 
 
@@ -50,7 +51,8 @@ def sample(places, most_lines):
     for place in places:
         lines = 0
         for path, content in read_sources(place):
-            if lines < most_lines:
+            minified = len(content) > MINIFIED_LINE_BYTES * (content.count(b"\n") + 1)
+            if lines < most_lines and not minified:
                 lines += content.count(b"\n")
                 by_language[language_of(path, content).name].append((path, content))
     return by_language
@@ -137,7 +139,9 @@ def main():
                     unexplained.append(f"    {outcome}: {path}:{place}")
         files = Units.joined("file", [ours.file for ours in results[0]])
         counts = {outcome: reasons[outcome].total() for outcome in OUTCOMES}
-        totals.update(counts, ours=seconds[0], lizard=seconds[1], unexplained=len(unexplained))
+        totals.update(
+            counts, ours=seconds[0], lizard=seconds[1], no_known_construct=len(unexplained)
+        )
         flawed = f"{(files['parse_errors'] > 0).sum()} of {len(files)}"
         speed = f"{seconds[1] / seconds[0]:.1f}x"
         print(language, files["lines"].sum(), speed, flawed, *counts.values(), sep=" | ")

@@ -6,7 +6,7 @@ That shows the likely cause; it does not prove that there is no other.
 
 import re
 
-UNEXPLAINED = "unexplained"
+UNEXPLAINED = "no known construct"
 
 _DIRECTIVE = {"#if": r"(?m)^\s*#\s*(?:el)?if"}
 _LOCAL_FUNCTION = r"\n\s+(?:static|async|void) [^=;\n]*\("

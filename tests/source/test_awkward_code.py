@@ -120,6 +120,7 @@ double = lambda x: 2 * x
         ("cpp", "template<class T> T& n::A<T>::operator+(T t) {} A::operator int() {}",
          ["A.operator+", "A.operator int"]),
         ("c", "int (*pick(int a))(int, int) {}", ["pick"]),
+        ("c", "static void printflike(1, 2)\nsay(const char *format, ...) {}", ["say"]),
         ("go", "var f = func() {}\nfunc (t *Tree[K]) g() {}", ["f", "Tree.g"]),
         ("rs", "impl<'a, T> Tr for &'a m::A<T> {\n    cfg_io! {\n        fn f() {}\n    }\n}",
          ["A.f"]),

@@ -49,6 +49,8 @@ _UNFINISHED = (b",", b"=", b"|", b"&", b"+", b"-", b"?", b":", b"<")
 _SPECIFIER = re.compile(rb"CONSTEXPR|INLINE|EXPLICIT|NODISCARD|DEPRECATED")
 _NAME_FOLLOWS = re.compile(_GAP + rb"[A-Za-z_~]")
 _NAMESPACE = re.compile(rb"\bnamespace \w+\Z")
+# The one annotation that is often in small letters: printflike(1, 2) or __printf(1, 2).
+_FORMAT_ATTRIBUTE = re.compile(rb"printf(?:_?like)?\(\d, ?\d\)")
 _HANDLER = re.compile(rb"(?i)_(try|catch)\Z")
 _LOOK_BACK = 120
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
@@ -57,6 +59,9 @@ _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 def without_preprocessing(source: bytes) -> bytes:
     original = without_conditionals(source)
     text = bytearray(original)
+    for attribute in _FORMAT_ATTRIBUTE.finditer(original):
+        start = attribute.start()
+        _blank(text, start - (2 if original.endswith(b"__", 0, start) else 0), attribute.end())
     for macro in _MACRO.finditer(original):
         if not macro["name"]:
             continue
