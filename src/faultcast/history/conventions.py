@@ -8,7 +8,7 @@ from faultcast.history.mining.log import Log
 from faultcast.history.mining.store import ObjectStore
 from faultcast.history.records import NONE
 
-IGNORE_FILE = ".git-blame-ignore-revs"
+_IGNORE_FILE = ".git-blame-ignore-revs"
 _MAILMAP = ".mailmap"
 _ATTRIBUTES = ".gitattributes"
 
@@ -28,7 +28,7 @@ def read_conventions(store: ObjectStore, log: Log, commit: int) -> Conventions:
     blobs = {
         path: log.changes.blob[versions[row]]
         for row, path in enumerate(log.paths)
-        if (path in (IGNORE_FILE, _MAILMAP, _ATTRIBUTES) or path.endswith(f"/{_ATTRIBUTES}"))
+        if (path in (_IGNORE_FILE, _MAILMAP, _ATTRIBUTES) or path.endswith(f"/{_ATTRIBUTES}"))
         and versions[row] != NONE
     }
     contents = dict(store.read(set(blobs.values())))
@@ -36,8 +36,14 @@ def read_conventions(store: ObjectStore, log: Log, commit: int) -> Conventions:
     signatures = log.signatures
     if texts.pop(_MAILMAP, None):
         signatures = apply_mailmap(store, signatures, blobs[_MAILMAP])
-    return Conventions(signatures, listed_revisions(texts.pop(IGNORE_FILE, "")), texts)
+    return Conventions(signatures, _listed(texts.pop(_IGNORE_FILE, "")), texts)
 
 
-def listed_revisions(text: str) -> list[str]:
+def ignored_revisions(store: ObjectStore, sha: str) -> list[str]:
+    """The revisions that one commit lists to be ignored."""
+    texts = dict(store.read([f"{sha}:{_IGNORE_FILE}"])).values()
+    return _listed(decode(b"".join(texts)))
+
+
+def _listed(text: str) -> list[str]:
     return [word for line in text.splitlines() for word in line.partition("#")[0].split()[:1]]

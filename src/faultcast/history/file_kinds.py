@@ -20,7 +20,8 @@ _FOLDERS = {
     r"|.+[._-]tests?|tests[._-].+|test[._-](?:data|d|dts|cases|utils?|helpers?|support|suite)"
     r"|_*(?:fixtures?|mocks|snapshots)__|fixtures|e2e|cypress|(?-i:\w+Tests?)"
     r"|_*bench(?:es|marks?)?_*|fuzz",
-    Kind.DOC: r"docs?|documentation|examples?|samples?|demos?|tutorials?",
+    Kind.DOC: r"docs?|documentation|examples?|samples?|demos?|tutorials?|playgrounds?"
+    r"|(?:examples|samples)-.+|.+[_-](?:examples|samples)|.+-(?:example|sample|demo)",
 }
 # Deeper down, these names are as often a part of the product.
 _TOP_FOLDERS = {

@@ -23,7 +23,8 @@ from faultcast.history.mining.log import TABLES, Log, column_types
 from faultcast.history.mining.store import ObjectStore
 from faultcast.history.repository import Repository
 
-_MINER = Path(__file__).with_name("mining")
+# Change this whenever mining would record anything differently; a test watches for that.
+LOG_VERSION = "60dcb4a7"
 _CLASSIFIER = Path(__file__).with_name("messages")
 
 NO_VERDICTS = Verdicts(np.zeros(0), [])
@@ -116,7 +117,7 @@ def _digest(key: bytes) -> str:
 def _to_arrays(cached: Cached) -> dict[str, Any]:
     log = cached.log
     columns = {
-        "miner": [fingerprint(_MINER)],
+        "miner": [LOG_VERSION],
         "classifier": [fingerprint(_CLASSIFIER)],
         "paths": log.paths,
         "signatures": log.signatures,
@@ -134,7 +135,7 @@ def _from_arrays(arrays: Any) -> Cached | None:
         packed = arrays[name]
         return packed.tobytes().decode().split("\0")[:-1] if kind is str else packed.astype(kind)
 
-    if column("miner") != [fingerprint(_MINER)]:
+    if column("miner") != [LOG_VERSION]:
         return None
     tables = {
         name: table(*(column(f"{name}.{field}", kind) for field, kind in column_types(table)))

@@ -19,6 +19,11 @@ _REVERTED_SUBJECT = re.compile(r'revert:? "?(.+?)"?(?: \(#\d+\))?$', re.IGNORECA
 _SQUASHED = re.compile(r"\(#(\d+)\)$")
 
 
+def names_origin(message: str) -> bool:
+    """Whether a message has the form of one that names an origin."""
+    return bool(_NAMED.search(message) or _REVERTED_SUBJECT.match(message.partition("\n")[0]))
+
+
 class NamedOrigins:
     """Finds commits by id, by the number of a squashed pull request, or by a reverted subject."""
 

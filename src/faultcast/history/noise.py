@@ -1,6 +1,7 @@
 """Commits that are not work on the code: mass reformatting and copies of other commits."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,25 +21,34 @@ _ANNOUNCED = re.compile(
 
 
 def find_reformatting(log: Log) -> Bools:
-    """Commits that edit many source files, nearly all of them only in layout or comments."""
+    """The commits for which ``is_reformatting`` holds."""
     changes = log.changes
-    edited = (changes.base != NONE) & (changes.lines > 0) & (changes.depth != Depth.NOTHING)
-    cosmetic = edited & (changes.depth < Depth.CODE)
-    files = np.bincount(changes.commit[edited], minlength=len(log))
-    share = np.bincount(changes.commit[cosmetic], minlength=len(log)) / np.maximum(files, 1)
-    mass = (files >= MASS_FILES) & (share >= COSMETIC_SHARE_IF_ANNOUNCED)
-    for commit in np.flatnonzero(mass).tolist():
-        subject = log.commits.message[commit].partition("\n")[0]
-        if not _ANNOUNCED.search(subject):
-            mass[commit] = share[commit] >= COSMETIC_SHARE and not _is_one_fix(log, commit)
+    rows = np.flatnonzero(
+        (changes.base != NONE) & (changes.lines > 0) & (changes.added + changes.deleted > 0)
+    )
+    commit, depth, deleted = changes.commit[rows], changes.depth[rows], changes.deleted[rows]
+    mass = np.bincount(commit[depth < Depth.CODE], minlength=len(log)) > 1
+    for row in np.flatnonzero(mass).tolist():
+        own = slice(*commit.searchsorted([row, row + 1]))
+        mass[row] = not log.commits.is_merge[row] and is_reformatting(
+            log.commits.message[row], depth[own].tolist(), deleted[own].tolist()
+        )
     return mass
 
 
-def _is_one_fix(log: Log, commit: int) -> bool:
-    """The same bracket put right in a few files is no reformatting."""
-    start, end = np.searchsorted(log.changes.commit, [commit, commit + 1])
-    deep = log.changes.depth[start:end] >= Depth.PUNCTUATION
-    return bool(deep.all() and log.changes.deleted[start:end].sum() <= 2 * MASS_FILES)
+def is_reformatting(message: str, depths: Sequence[int], deleted: Sequence[int]) -> bool:
+    """Whether a commit edits many source files, nearly all only in layout or comments.
+
+    ``depths`` and ``deleted`` describe its edits of existing source files.
+    """
+    if len(depths) < MASS_FILES:
+        return False
+    share = sum(depth < Depth.CODE for depth in depths) / len(depths)
+    if _ANNOUNCED.search(message.partition("\n")[0]):
+        return share >= COSMETIC_SHARE_IF_ANNOUNCED
+    # The same bracket put right in a few files is a fix.
+    is_one_fix = min(depths) >= Depth.PUNCTUATION and sum(deleted) <= 2 * MASS_FILES
+    return share >= COSMETIC_SHARE and not is_one_fix
 
 
 def find_copies(log: Log) -> Bools:

@@ -12,7 +12,14 @@ from faultcast.core.arrays import Bools, Ints
 from faultcast.history.interpret import find_boundary
 from faultcast.history.named_origins import NamedOrigins
 from faultcast.history.records import NONE, History
-from faultcast.history.suspects import Suspects, find_suspects
+from faultcast.history.suspects import Clue, Suspects, find_suspects
+
+# Log-odds that a commit is the origin, from a conditional logit on fixes whose authors named
+# one. Most bugs are found young, so a fresh line beside the fix can outweigh an old one in it.
+# Size and author are left out on purpose: models trained on these labels use them as features.
+CLUE_WEIGHTS = {Clue.REMOVED: 2.5, Clue.MOVED: 1.25, Clue.CLOSE: 1.4, Clue.NEARBY: 1.1}
+AGE_WEIGHT = -0.86
+_DAY = 86400
 
 
 @dataclass(frozen=True)
@@ -28,15 +35,19 @@ class Origins:
         Rows of the commits.
     change, origin_change
         Their rows of the changes. ``NONE`` where a named origin shares no file with the fix.
-    named
-        Whether the fix's message names the origin.
+    clues
+        The ``Clue`` flags behind the link; none if the fix's message names the origin.
     """
 
     fix: Ints
     origin: Ints
     change: Ints
     origin_change: Ints
-    named: Bools
+    clues: Ints
+
+    @property
+    def named(self) -> Bools:
+        return np.asarray(self.clues == 0)
 
     def by_fix(self) -> dict[int, list[int]]:
         """The origins of each fix that has any."""
@@ -63,19 +74,16 @@ def find_origins(
     traced[fixes] = True
     traced[[link[0] for link in named]] = False
 
-    suspects = find_suspects(history, _evidence(history, traced))
-    change, origin_change = _likeliest(history, suspects)
+    found = _likeliest(history, find_suspects(history, _evidence(history, traced)))
+    ends = [changes.commit[found.change], changes.commit[found.suspect]]
     links = np.concatenate(
         [
-            np.stack(
-                [changes.commit[change], changes.commit[origin_change], change, origin_change]
-            ),
-            np.array(named, dtype=np.int64).reshape(-1, 4).T,
+            np.stack([*ends, found.change, found.suspect, found.clues]),
+            np.array(named, dtype=np.int64).reshape(-1, 5).T,
         ],
         axis=1,
     )
-    fix, origin, change, origin_change = links[:, np.argsort(links[0], kind="stable")]
-    return Origins(fix, origin, change, origin_change, ~traced[fix])
+    return Origins(*links[:, np.argsort(links[0], kind="stable")])
 
 
 def _evidence(history: History, traced: Bools) -> Ints:
@@ -88,24 +96,29 @@ def _evidence(history: History, traced: Bools) -> Ints:
     return np.flatnonzero(traced[changes.commit] & telling)
 
 
-def _likeliest(history: History, suspects: Suspects) -> tuple[Ints, Ints]:
-    """The pairs of changes that link each fix with the latest commit among its strongest clues."""
+def _likeliest(history: History, suspects: Suspects) -> Suspects:
+    """The rows that link each fix with the commit that has the best odds."""
     commits, changes = history.commits, history.changes
     fix, origin = changes.commit[suspects.change], changes.commit[suspects.suspect]
+    pairs, pair = np.unique(fix * len(commits) + origin, return_inverse=True)
+    clues = np.zeros(len(pairs), dtype=np.int64)
+    np.bitwise_or.at(clues, pair, suspects.clues)
+
+    days = np.maximum(commits.time[fix] - commits.time[origin], 0) / _DAY
+    odds = AGE_WEIGHT * np.log1p(days)
+    for clue, weight in CLUE_WEIGHTS.items():
+        odds += weight * (clues[pair] & clue.value > 0)
     rows = np.flatnonzero(~commits.ignored[origin])
-    order = rows[np.lexsort((-origin[rows], suspects.clue[rows], fix[rows]))]
+    order = rows[np.lexsort((-origin[rows], -odds[rows], fix[rows]))]
     best = order[np.unique(fix[order], return_index=True)[1]]
-    chosen = np.full(len(commits), NONE)
-    chosen[fix[best]] = origin[best]
+
     # Where the trail ends at the edge of what can be seen, the answer is unknown.
-    seen = ~find_boundary(history.repository, history.log)[origin]
-    seen &= ~history.log.changes.opaque[suspects.suspect]
-    linked = (chosen[fix] == origin) & seen
-    pairs = np.unique(np.stack([suspects.change[linked], suspects.suspect[linked]]), axis=1)
-    return pairs[0], pairs[1]
+    linked = np.isin(pair, pair[best]) & ~history.log.changes.opaque[suspects.suspect]
+    linked &= ~find_boundary(history.repository, history.log)[origin]
+    return Suspects(suspects.change[linked], suspects.suspect[linked], suspects.clues[linked])
 
 
-def _named_links(history: History, fixes: Ints) -> list[tuple[int, int, int, int]]:
+def _named_links(history: History, fixes: Ints) -> list[tuple[int, ...]]:
     changes = history.changes
     names = NamedOrigins(history.commits)
     unfit = history.commits.ignored | find_boundary(history.repository, history.log)
@@ -121,5 +134,5 @@ def _named_links(history: History, fixes: Ints) -> list[tuple[int, int, int, int
                 continue
             written = by_file(origin)
             shared = [(row, written[file]) for file, row in by_file(fix).items() if file in written]
-            links += [(fix, origin, *pair) for pair in shared or [(NONE, NONE)]]
+            links += [(fix, origin, *pair, 0) for pair in shared or [(NONE, NONE)]]
     return links

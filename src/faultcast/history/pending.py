@@ -9,12 +9,10 @@ from datetime import datetime
 from pathlib import Path
 
 from faultcast.core.errors import InputError
-from faultcast.history.conventions import read_conventions
 from faultcast.history.git import Git, decode
-from faultcast.history.interpret import describe_gaps, interpret
 from faultcast.history.mining.miner import extend_log
 from faultcast.history.mining.store import ObjectStore
-from faultcast.history.read import extend_verdicts
+from faultcast.history.read import build_history, extend_verdicts
 from faultcast.history.records import History
 from faultcast.history.repository import Repository
 
@@ -58,9 +56,8 @@ def with_change(history: History, head: str | None = None) -> History:
 def _extended(history: History, store: ObjectStore, tip: str) -> History:
     log = extend_log(history.log, store, tip)
     verdicts = extend_verdicts(history.verdicts, log)
-    conventions = read_conventions(store, log, history.head)
-    longer = interpret(history.repository, log, verdicts, conventions, history.settings)
-    longer.notes.extend(dict.fromkeys([*history.notes, *describe_gaps(longer, store)]))
+    longer = build_history(history.repository, store, log, verdicts, history.settings, history.head)
+    longer.notes[:] = dict.fromkeys([*history.notes, *longer.notes])
     return longer
 
 

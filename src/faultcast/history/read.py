@@ -37,9 +37,25 @@ def read_history(
     settings = settings or repository.settings()
     with repository.store() as store:
         log, verdicts, notes = _read_log(store, LogCache(repository, store, settings), tip)
-        conventions = read_conventions(store, log, len(log) - 1)
-        history = interpret(repository, log, verdicts, conventions, settings)
-        history.notes.extend(describe_gaps(history, store) + notes)
+        history = build_history(repository, store, log, verdicts, settings)
+    history.notes.extend(notes)
+    return history
+
+
+def build_history(
+    repository: Repository,
+    store: ObjectStore,
+    log: Log,
+    verdicts: Verdicts,
+    settings: Settings,
+    conventions_at: int | None = None,
+) -> History:
+    """The history of a log, under the conventions of one commit: by default the last."""
+    conventions = read_conventions(
+        store, log, len(log) - 1 if conventions_at is None else conventions_at
+    )
+    history = interpret(repository, log, verdicts, conventions, settings)
+    history.notes.extend(describe_gaps(history, store))
     return history
 
 

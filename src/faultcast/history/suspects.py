@@ -1,8 +1,7 @@
-"""The earlier changes that wrote the lines which a fix removes, moves or adds code beside."""
+"""The earlier changes that wrote the lines which a fix removes, moves or edits beside."""
 
-from collections import Counter
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntFlag
 
 import numpy as np
 
@@ -10,26 +9,26 @@ from faultcast.core.arrays import Ints
 from faultcast.history.ownership import replay
 from faultcast.history.records import History
 
-CONTEXT_LINES = 3
+CLOSE_LINES = 3
+NEARBY_LINES = 10
 
 
-class Clue(IntEnum):
-    """How a line is involved in a fix, strongest first."""
+class Clue(IntFlag):
+    """How a line is involved in a fix. What is close to one of its hunks is also nearby."""
 
-    REMOVED = 0
-    MOVED = 1
-    ADJACENT = 2
-    NEARBY = 3
+    REMOVED = 1
+    MOVED = 2
+    CLOSE = 4
+    NEARBY = 8
 
 
 @dataclass(frozen=True)
 class Suspects:
-    """One row for each fixing change, earlier change and clue, with the number of lines."""
+    """One row for each fixing change and earlier change, with the clues that link them."""
 
     change: Ints
     suspect: Ints
-    clue: Ints
-    lines: Ints
+    clues: Ints
 
 
 def find_suspects(history: History, fixing: Ints) -> Suspects:
@@ -41,32 +40,31 @@ def find_suspects(history: History, fixing: Ints) -> Suspects:
     rows = []
     for base, owners in replay(history, by_base):
         for change in by_base[base]:
-            for clue, ranges in zip(Clue, spans, strict=True):
-                involved = owners[:0]
-                for start, end in ranges.get(change, ()):
-                    involved += owners[start:end]
-                if involved:
-                    rows += [(change, owner, clue, n) for owner, n in Counter(involved).items()]
-    return Suspects(*np.array(rows, dtype=np.int64).reshape(-1, 4).T)
+            clues: dict[int, int] = {}
+            for clue, start, end in spans.get(change, ()):
+                for owner in set(owners[start:end]):
+                    clues[owner] = clues.get(owner, 0) | clue
+            rows += [(change, *linked) for linked in clues.items()]
+    return Suspects(*np.array(rows, dtype=np.int64).reshape(-1, 3).T)
 
 
-def _spans(history: History, fixing: Ints) -> list[dict[int, list[tuple[int, int]]]]:
-    """For each clue, the ranges of lines in each change's base."""
+def _spans(history: History, fixing: Ints) -> dict[int, list[tuple[int, int, int]]]:
+    """For each change, the ranges of lines in its base that give a clue."""
     cuts, carries, hunks = history.log.cuts, history.log.carries, history.hunks
     chosen = np.zeros(len(history.changes), dtype=bool)
     chosen[fixing] = True
-
-    def ranges(change: Ints, start: Ints, end: Ints) -> dict[int, list[tuple[int, int]]]:
-        found: dict[int, list[tuple[int, int]]] = {}
-        kept = chosen[change]
-        columns = (change[kept], np.maximum(start[kept], 0), end[kept])
-        for row, first, last in zip(*(column.tolist() for column in columns), strict=True):
-            found.setdefault(row, []).append((first, last))
-        return found
-
-    hunk_ends = hunks.old_start + hunks.old_count
-    return [
-        ranges(cuts.change, cuts.old_start, cuts.old_start + cuts.count),
-        ranges(carries.change, carries.old_start, carries.old_start + carries.count),
-        *(ranges(hunks.change, hunks.old_start - n, hunk_ends + n) for n in (1, CONTEXT_LINES)),
+    top, bottom = hunks.old_start, hunks.old_start + hunks.old_count
+    ranges = [
+        (Clue.REMOVED, cuts.change, cuts.old_start, cuts.old_start + cuts.count),
+        (Clue.MOVED, carries.change, carries.old_start, carries.old_start + carries.count),
     ]
+    for clue, reach in ((Clue.CLOSE, CLOSE_LINES), (Clue.NEARBY, NEARBY_LINES)):
+        ranges.append((clue, hunks.change, np.maximum(top - reach, 0), top))
+        ranges.append((clue, hunks.change, bottom, bottom + reach))
+
+    spans: dict[int, list[tuple[int, int, int]]] = {}
+    for clue, *columns in ranges:
+        kept, value = chosen[columns[0]], clue.value
+        for change, start, end in zip(*(column[kept].tolist() for column in columns), strict=True):
+            spans.setdefault(change, []).append((value, start, end))
+    return spans

@@ -1,5 +1,6 @@
 """The first step of every workflow on a repository."""
 
+from dataclasses import replace
 from typing import Any
 
 from faultcast.core.files import StrPath
@@ -12,4 +13,13 @@ def load_history(repo: StrPath = ".", revision: str = "HEAD", **flags: Any) -> H
     """A repository's history, under its settings file and these settings given as flags."""
     repository = open_repository(repo)
     settings = repository.settings().with_flags(**flags)
-    return read_history(repository, revision, settings)
+    notes = []
+    if settings.bugs:
+        from faultcast.datasets.bug_exports import read_bug_ids
+
+        ids, note = read_bug_ids(settings.bugs)
+        settings = replace(settings, bug_ids=(*settings.bug_ids, *ids))
+        notes.append(note)
+    history = read_history(repository, revision, settings)
+    history.notes[:0] = notes
+    return history

@@ -1,6 +1,6 @@
 """Commits, in the order in which they reached the main line."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from faultcast.history.git import decode
@@ -26,18 +26,28 @@ class Commit:
 
 
 def new_commits(
-    store: ObjectStore, tip: str, since: str | None, known: Container[str]
+    store: ObjectStore,
+    tip: str,
+    since: str | None,
+    known: Container[str],
+    paths: Sequence[str] = (),
 ) -> list[Commit]:
-    """The ancestors of ``tip`` that are not ``known``, which are those of ``since``."""
+    """The ancestors of ``tip`` that are not ``known``, which are those of ``since``.
+
+    With ``paths``, only the commits that shaped those files, as each other's parents.
+    """
     listing = store.run(
         "log",
         "-z",
+        "--parents",
+        "--remove-empty",
         "--date=raw",
         "--no-use-mailmap",
         f"--format={'%x00'.join(_FIELDS)}",
         tip,
         *([f"^{since}"] if since else []),
         "--",
+        *paths,
     )
     cells = iter(decode(listing).split("\0")[:-1])
     del listing

@@ -37,10 +37,10 @@ def _without_cycle_collection() -> Iterator[None]:
 
 
 @_without_cycle_collection()
-def extend_log(log: Log, store: ObjectStore, tip: str) -> Log:
-    """The log, followed by the ancestors of ``tip`` that it lacks."""
+def extend_log(log: Log, store: ObjectStore, tip: str, paths: Sequence[str] = ()) -> Log:
+    """The log, followed by the ancestors of ``tip`` that it lacks; of ``paths`` alone, if given."""
     rows = {sha: row for row, sha in enumerate(log.commits.sha)}
-    commits = new_commits(store, tip, log.commits.sha[-1] if rows else None, rows)
+    commits = new_commits(store, tip, log.commits.sha[-1] if rows else None, rows, paths)
     if not commits:
         return log
     rows.update((commit.sha, row) for row, commit in enumerate(commits, len(log)))
@@ -50,7 +50,7 @@ def extend_log(log: Log, store: ObjectStore, tip: str) -> Log:
     parts: dict[str, list[Any]] = {name: [getattr(log, name)] for name in TABLES}
 
     with progress("Reading history", len(commits)) as advance:
-        for batch in _diffed(store, commits):
+        for batch in _diffed(store, commits, paths):
             versions: list[Version] = []
             commit_rows = []
             for commit, diffs in batch:
@@ -77,23 +77,23 @@ def extend_log(log: Log, store: ObjectStore, tip: str) -> Log:
     return Log(**tables, paths=tracker.paths, signatures=list(signatures))
 
 
-def _diffed(store: ObjectStore, commits: Sequence[Commit]) -> Iterator[Batch]:
+def _diffed(store: ObjectStore, commits: Sequence[Commit], paths: Sequence[str]) -> Iterator[Batch]:
     """Only a few batches are ever read ahead, which bounds memory."""
     workers = min(os.cpu_count() or 1, MOST_WORKERS)
     ahead: deque[Future[Batch]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for start in range(0, len(commits), BATCH_COMMITS):
-            ahead.append(pool.submit(_diff, store, commits[start : start + BATCH_COMMITS]))
+            ahead.append(pool.submit(_diff, store, commits[start : start + BATCH_COMMITS], paths))
             if len(ahead) == workers:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
 
 
-def _diff(store: ObjectStore, commits: Sequence[Commit]) -> Batch:
+def _diff(store: ObjectStore, commits: Sequence[Commit], paths: Sequence[str]) -> Batch:
     # Packs store old versions as differences from new ones, so newest first is fastest.
     plain = [commit.sha for commit in reversed(commits) if len(commit.parents) < 2]
     merges = {commit.sha: commit.parents[0] for commit in commits if len(commit.parents) > 1}
-    diffs = dict(zip(plain, diff_commits(store, plain), strict=True))
-    diffs.update(zip(merges, list_merges(store, list(merges.items())), strict=True))
+    diffs = dict(zip(plain, diff_commits(store, plain, paths), strict=True))
+    diffs.update(zip(merges, list_merges(store, list(merges.items()), paths), strict=True))
     return [(commit, diffs[commit.sha]) for commit in commits]

@@ -21,6 +21,7 @@ _FILE = b"\ndiff --git "
 
 _LIST = ("diff-tree", "-r", "--raw", "--no-abbrev", "--root", "--always", "--format=%x01")
 _PATCH = ("-p", "-U0", "--full-index", "--irreversible-delete")
+_RENAMES = ("-M", f"-l{RENAME_CANDIDATES}")
 _CHUNK_BYTES = 2**20
 _BLOBS = re.compile(rb"\nindex (\w+)\.\.(\w+)")
 _ESCAPE = re.compile(rb"\\([0-7]{3}|.)")
@@ -41,16 +42,20 @@ class FileDiff:
 Reader = Callable[[bytes, Syntax], Edit]
 
 
-def diff_commits(store: ObjectStore, commits: Sequence[str]) -> list[list[FileDiff]]:
+def diff_commits(
+    store: ObjectStore, commits: Sequence[str], paths: Sequence[str] = ()
+) -> list[list[FileDiff]]:
     """What each of these commits, none of them a merge, changed."""
-    options = ("--stdin", "-M", f"-l{RENAME_CANDIDATES}")
+    options = ("--stdin", *_PATCH, *_RENAMES, "--", *paths)
     return _patches(store, options, as_input(commits), read_edit) if commits else []
 
 
-def list_merges(store: ObjectStore, merges: Sequence[tuple[str, str]]) -> list[list[FileDiff]]:
+def list_merges(
+    store: ObjectStore, merges: Sequence[tuple[str, str]], paths: Sequence[str] = ()
+) -> list[list[FileDiff]]:
     """The files in which each merge differs from the given parent, without patches."""
     pairs = as_input(f"{merge} {parent}" for merge, parent in merges)
-    return _list(store, ("--stdin",), pairs) if merges else []
+    return _list(store, ("--stdin", "--", *paths), pairs) if merges else []
 
 
 def diff_blobs(store: ObjectStore, pairs: Sequence[tuple[str, str]]) -> list[Edit | None]:
@@ -63,7 +68,7 @@ def diff_blobs(store: ObjectStore, pairs: Sequence[tuple[str, str]]) -> list[Edi
         for side in zip(*pairs, strict=True)
     )
     trees = store.line("mktree", "--missing", "--batch", input=b"\n".join(listings)).split()
-    [diffs] = _patches(store, trees, b"", lambda patch, _: read_hunks(patch))
+    [diffs] = _patches(store, (*_PATCH, *trees), b"", lambda patch, _: read_hunks(patch))
     return [diff.edit for diff in diffs]
 
 
@@ -71,13 +76,13 @@ def _patches(
     store: ObjectStore, options: Sequence[str], input: bytes, read: Reader
 ) -> list[list[FileDiff]]:
     def run(source: ObjectStore) -> list[list[FileDiff]]:
-        with source.stream(*_LIST, *_PATCH, *options, input=input) as output:
+        with source.stream(*_LIST, *options, input=input) as output:
             return _parse(output, read)
 
     try:
         return run(store)
     except GitError:
-        listed = _list(store, (*options, "--no-renames"), input)
+        listed = _list(store, [word for word in options if word not in _PATCH + _RENAMES], input)
         blobs = {blob for diffs in listed for d in diffs for blob in (d.old_blob, d.blob) if blob}
         with store.with_stand_ins(blobs - store.sizes(blobs).keys()) as completed:
             return run(completed)

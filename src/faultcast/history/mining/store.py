@@ -37,6 +37,7 @@ class ObjectStore(Git):
             "GIT_DIR": str(folder),
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_LITERAL_PATHSPECS": "1",
             "GIT_CONFIG_COUNT": "0",
             "GIT_CONFIG_PARAMETERS": "",
             # Otherwise glibc returns memory after each diff, only to ask for it again.

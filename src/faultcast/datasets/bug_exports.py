@@ -1,0 +1,108 @@
+"""The ids of bugs, from an issue tracker's export."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from faultcast.core.errors import InputError, listed
+
+Issue = Mapping[str, Any]
+
+# In order of preference: Jira also exports an internal "Issue id" that no message uses.
+_ID_NAMES = ("issuekey", "key", "number", "issuenumber", "iid", "issueid", "bugid", "id", "url")
+_KIND_NAMES = re.compile(r"(?:issuetype|type|tracker|kind|labels?)\d*")
+_ID = re.compile(r"(?:#|\S+/)?([A-Za-z][A-Za-z0-9]*-\d+|\d+)")
+_BUG = re.compile(r"(?<![a-z])(?:bugs?|defects?|regressions?|crash(?:es)?)(?![a-z])", re.IGNORECASE)
+_NO_BUG = re.compile(r"\bnot[ _-]a[ _-](?:bug|problem)\b|\binvalid\b", re.IGNORECASE)
+
+
+def read_bug_ids(path: Path) -> tuple[list[str], str]:
+    """The bugs in a table, a JSON export or a plain list of ids, and a note on what was taken.
+
+    Where the export says what kind each issue is, only the bugs are taken.
+    """
+    issues = [
+        {re.sub(r"[\W_]", "", name.lower()): value for name, value in issue.items()}
+        for issue in _read_issues(path)
+    ]
+    if not issues:
+        raise InputError(f"{path} lists no issues.")
+    key = next((name for name in _ID_NAMES if any(name in issue for issue in issues)), None)
+    if key is None:
+        raise InputError(
+            f"{path} has no column of issue ids, such as 'Issue key', 'number' or 'id'. "
+            f"Its columns are: {listed(issues[0])}."
+        )
+    issues = [issue for issue in issues if issue.get(key) is not None]
+    bugs = _bugs_among(issues, path)
+    ids = []
+    for issue in bugs:
+        if not (match := _ID.fullmatch(str(issue[key]).strip())):
+            raise InputError(f"{path}: {issue[key]!r} is not an issue id like PROJ-12 or 12.")
+        ids.append(match[1])
+    return ids, f"Took {len(ids):,} of the {len(issues):,} issues in {path.name} as bugs."
+
+
+def _bugs_among(issues: Sequence[Issue], path: Path) -> list[Issue]:
+    def kinds(issue: Issue, labels: bool) -> str:
+        return " ".join(
+            _words(value)
+            for name, value in issue.items()
+            if _KIND_NAMES.fullmatch(name) and name.startswith("label") == labels
+        ).strip()
+
+    # A type outranks labels, and an export with neither is taken to hold only bugs.
+    described = [kinds(issue, labels=False) or kinds(issue, labels=True) for issue in issues]
+    bugs = [
+        issue
+        for issue, kind in zip(issues, described, strict=True)
+        if (_BUG.search(kind) or not any(described))
+        and not _NO_BUG.search(f"{kind} {_words(issue.get('resolution'))}")
+    ]
+    if not bugs:
+        raise InputError(
+            f"No issue in {path} has the type or label of a bug; it has: "
+            f"{listed(sorted(set(described) - {''}))}. To take them all, give just their ids."
+        )
+    return bugs
+
+
+def _words(value: Any) -> str:
+    """A cell, or the names in what an API returns for a type or for labels."""
+    if isinstance(value, list):
+        return " ".join(map(_words, value))
+    return _words(value.get("name")) if isinstance(value, dict) else str(value or "")
+
+
+def _read_issues(path: Path) -> list[Issue]:
+    try:
+        text = path.read_text("utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if text.lstrip().startswith(("[", "{")):
+        return _from_json(text, path)
+    words = text.replace(",", " ").split()
+    if all(_ID.fullmatch(word) for word in words):
+        return [{"id": word} for word in words]
+    from faultcast.datasets.tables.read import read_frame
+
+    return list(read_frame(path).iter_rows(named=True))
+
+
+def _from_json(text: str, path: Path) -> list[Issue]:
+    """A list as GitHub and GitLab give it, or the answer to a search in Jira or GitHub."""
+    try:
+        found = json.loads(text)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}.") from error
+    if isinstance(found, dict):
+        found = found.get("issues", found.get("items"))
+    if not isinstance(found, list):
+        raise InputError(f"{path} holds no list of issues.")
+    issues = [issue if isinstance(issue, dict) else {"id": issue} for issue in found]
+    return [
+        {**fields, **issue} if isinstance(fields := issue.get("fields"), dict) else issue
+        for issue in issues
+    ]
