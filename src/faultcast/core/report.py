@@ -7,14 +7,15 @@ if TYPE_CHECKING:
     import polars as pl
 
 Row = dict[str, Any]
-Kind = Literal["text", "path", "list", "count", "number", "percent", "flag"]
+Kind = Literal["text", "path", "list", "commit", "count", "number", "percent", "flag"]
 
 
 @dataclass(frozen=True)
 class Column:
     """How people see one key of the rows.
 
-    A ``path`` too long for its place loses its start; a ``list`` holds sentences.
+    A ``path`` too long for its place loses its start; a ``list`` holds sentences; a
+    ``commit`` is a hash or a list of them, shown short.
     """
 
     key: str

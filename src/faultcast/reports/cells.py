@@ -30,6 +30,8 @@ def cell_text(value: Any, column: Column) -> str:
             return f"{value:.{column.digits or 0}%}"
         case "flag":
             return "yes" if value else "no"
+        case "commit":
+            return " ".join(sha[:7] for sha in ([value] if isinstance(value, str) else value))
         case "list":
             return printable("; ".join(map(str, value)))
         case _:
