@@ -1,0 +1,1 @@
+"""Commits as they were when they landed: their features, and the bugs traced to them."""

@@ -1,0 +1,64 @@
+"""Commits as they were when they landed: the one feature path for mining, training and scoring."""
+
+import numpy as np
+
+from faultcast.core.arrays import Bools, Floats, Ints
+from faultcast.core.change_set import ChangeSet, Outcomes
+from faultcast.datasets.commits import context, edits
+from faultcast.history.origins import find_origins
+from faultcast.history.records import NONE, Depth, History, Kind
+
+
+def change_set(history: History) -> ChangeSet:
+    """Every commit that edits product code, merges aside, with its features."""
+    changes, commits = history.changes, history.commits
+    edited = alters_text(history)
+    rows = np.flatnonzero(edited & changes.selected)
+    commit, edit_row = np.unique(changes.commit[rows], return_inverse=True)
+
+    def per_commit(among: Bools, amount: Ints | int = 1) -> Floats:
+        totals = np.bincount(changes.commit, among * amount, len(commits))
+        return totals[commit].astype(np.float64)
+
+    source, tests = is_source(history), edited & (changes.kind == Kind.TEST)
+    shape = edits.shape(history, rows)
+    written = np.bincount(edit_row, np.sqrt(shape["code_added"]), len(commit)).astype(np.float64)
+    features = {
+        "la": per_commit(source, changes.added),
+        "ld": per_commit(source, changes.deleted),
+        "product_files": per_commit(edited & changes.selected),
+        "product_code_added": per_commit(edited & changes.selected, changes.code_added),
+        "product_code_deleted": per_commit(edited & changes.selected, changes.code_deleted),
+        "test_files": per_commit(tests),
+        "test_code_added": per_commit(tests, changes.code_added),
+        "test_code_deleted": per_commit(tests, changes.code_deleted),
+        "doc_files": per_commit(changes.kind == Kind.DOC),
+        "other_files": per_commit(changes.kind == Kind.OTHER),
+        **context.message(history, commit),
+        **context.pace(history, commit, written),
+    }
+    edit_features = shape | edits.past(history, rows)
+    time, counted = commits.landed[commit], commits.counted[commit]
+    return ChangeSet(commit, time, counted, features, rows, edit_row, edit_features)
+
+
+def labelled(history: History, changes: ChangeSet) -> Outcomes:
+    """The counted commits, with the first fix that SZZ traces back to each."""
+    origins = find_origins(history)
+    found_at = np.full(len(history.commits), np.inf)
+    np.minimum.at(found_at, origins.origin, history.commits.landed[origins.fix])
+    return Outcomes(changes, found_at[changes.commit]).where(changes.counted)
+
+
+def alters_text(history: History) -> Bools:
+    """The changes that are more than a rename or a new mode, and are not a merge's."""
+    changes = history.changes
+    altered = (changes.depth != Depth.NOTHING) | (changes.base == NONE)
+    return np.asarray(altered & ~history.commits.is_merge[changes.commit])
+
+
+def is_source(history: History) -> Bools:
+    """The changes that a reviewer reads as code: to the product, and to the source of tests."""
+    changes = history.changes
+    tests = (changes.kind == Kind.TEST) & (changes.added + changes.deleted > 0)
+    return np.asarray(alters_text(history) & (changes.selected | tests))

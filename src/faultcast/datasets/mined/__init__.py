@@ -1,0 +1,1 @@
+"""The labelled tables that ``mine`` writes."""
