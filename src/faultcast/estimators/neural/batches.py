@@ -55,12 +55,12 @@ class RowPool:
 
     def rows(self, steps: int) -> Rows:
         """Any rows, labelled or not."""
-        return self._table[self.generator.choice(self._rows, (steps, BATCH_ROWS))]
+        return self._table.take(self.generator.choice(self._rows, (steps, BATCH_ROWS)), axis=0)
 
     def labelled(self, steps: int) -> Rows:
         """``ROWS_PER_CLASS`` rows of the first class, then as many of the second."""
         drawn = [self.generator.choice(rows, (steps, ROWS_PER_CLASS)) for rows in self._classes]
-        return self._table[np.hstack(drawn)]
+        return self._table.take(np.hstack(drawn), axis=0)
 
     def corrupt(self, rows: Rows, share: float) -> Rows:
         """A copy in which this share of the cells is redrawn, each from its own column.

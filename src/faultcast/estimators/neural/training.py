@@ -36,8 +36,8 @@ def train(
     frozen = settings | {"learning_rate": np.zeros((), np.float32)}
     held_out = jax.device_put(draw_held_out(ROUND_STEPS))
     state = weights, jax.tree.map(_zeros, jax.eval_shape(_ADAM.init, weights))
-    best, losses = weights, []
-    to_beat, progressed_at = np.inf, 0
+    losses: list[float] = []
+    best, to_beat, progressed_at = weights, np.inf, 0
     for done in range(0, max_steps, ROUND_STEPS):
         steps = min(ROUND_STEPS, max_steps - done)
         state, _ = _run(objective, state, settings, draw(ROUND_STEPS), steps)
@@ -66,7 +66,7 @@ def _run(name: str, state: Any, settings: Settings, batches: Batches, steps: int
 
     def step(index: Any, carried: Any) -> Any:
         (weights, moments), watched = carried
-        batch = {name: rows[index] for name, rows in batches.items()}
+        batch = {part: rows[index] for part, rows in batches.items()}
         gradient, loss = jax.grad(objective.loss, has_aux=True)(weights, batch, settings)
         direction, moments = _ADAM.update(gradient, moments)
         weights = jax.tree.map(lambda w, d: w - settings["learning_rate"] * d, weights, direction)
