@@ -1,6 +1,6 @@
 """How often `fixes --commit` finds the origin that a fix's own author named.
 
-    python benchmarks/history/fix_origins.py fix-origins.csv 'clones/{owner}/{name}'
+    python -m benchmarks.history.fix_origins fix-origins.csv 'clones/{owner}/{name}'
 
 The table has the columns repo, fix and introduced_by (Rosa et al., "Evaluating SZZ
 Implementations Through a Developer-informed Oracle"). Messages are hidden, and entries whose

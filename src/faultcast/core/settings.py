@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from faultcast.core.errors import InputError, unknown_name
 from faultcast.core.files import StrPath
@@ -17,6 +17,9 @@ Strings = tuple[str, ...]
 @dataclass(frozen=True)
 class Settings:
     """Every key of the settings file; docs/settings.md describes them."""
+
+    # People write bug_ids = [12] and positive = 1.
+    __pydantic_config__: ClassVar = {"coerce_numbers_to_str": True}
 
     include: Strings = ()
     exclude: Strings = ()
@@ -90,8 +93,8 @@ def settings_in(folder: Path, read: Callable[[str], bytes | None] | None = None)
         if content is None or (name == PROJECT_FILE and b"faultcast" not in content):
             continue
         table = _parse(content, path)
-        if (own := table.get("tool", {}).get("faultcast")) is not None:
-            return _validate(own, path)
+        if isinstance(tools := table.get("tool"), dict) and "faultcast" in tools:
+            return _validate(tools["faultcast"], path)
         if name == OWN_FILE:
             return _validate(table, path)
     return None

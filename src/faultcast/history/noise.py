@@ -44,11 +44,12 @@ def is_reformatting(message: str, depths: Sequence[int], deleted: Sequence[int])
     if len(depths) < MASS_FILES:
         return False
     share = sum(depth < Depth.CODE for depth in depths) / len(depths)
-    if _ANNOUNCED.search(message.partition("\n")[0]):
+    subject = message.partition("\n")[0]
+    if _ANNOUNCED.search(subject):
         return share >= COSMETIC_SHARE_IF_ANNOUNCED
     # The same bracket put right in a few files is a fix.
-    is_one_fix = min(depths) >= Depth.PUNCTUATION and sum(deleted) <= 2 * MASS_FILES
-    return share >= COSMETIC_SHARE and not is_one_fix
+    is_small = min(depths) >= Depth.PUNCTUATION and sum(deleted) <= 2 * MASS_FILES
+    return share >= COSMETIC_SHARE and not (is_small and "fix" in subject.lower())
 
 
 def find_copies(log: Log) -> Bools:

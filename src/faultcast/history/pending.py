@@ -72,7 +72,8 @@ def _staged_tree(repository: Repository, store: ObjectStore) -> bytes:
             raise InputError(f"{decode(path)} has a merge conflict. Resolve and stage it first.")
     exact_case = ("-c", "core.ignorecase=false")
     store.run(*exact_case, "update-index", "-z", "--index-info", input=entries)
-    return store.run(*exact_case, "write-tree", "--missing-ok").strip()
+    with store.detached():
+        return store.run(*exact_case, "write-tree", "--missing-ok").strip()
 
 
 def _hook_index(repository: Repository) -> dict[str, str]:

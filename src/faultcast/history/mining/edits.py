@@ -30,6 +30,7 @@ _TRAILING_COMMENT = {
     Syntax.PYTHON: re.compile(rb"# (?<=[ \t]# )[^\"'\n]{0,200}$", re.MULTILINE),
     Syntax.HASH: re.compile(rb"# (?<=[ \t]# )[^\"'\n]{0,200}$", re.MULTILINE),
 }
+_STRING = re.compile(rb"\"[^\"\n]*\"|(?<!\w)'[^'\n]*'(?!\w)")
 _SPACE = b" \t\r\f"
 _PUNCTUATION = b"()[]{},;'\"\\"
 
@@ -87,23 +88,17 @@ def read_edit(patch: bytes, syntax: Syntax) -> Edit:
     if old_code:
         _match_lines(edit, old, new)
 
-    if not old_code and not new_code:
-        edit.depth = Depth.COMMENTS if _has_new_words(patch) else Depth.WHITESPACE
-    elif old_code == new_code and _stays_in_place(edit, old, new):
+    if old_code != new_code:
+        alike = old_code.translate(None, _PUNCTUATION) == new_code.translate(None, _PUNCTUATION)
+        edit.depth = Depth.PUNCTUATION if alike else Depth.CODE
+    elif _strings(old_text, syntax) != _strings(new_text, syntax):
+        edit.depth = Depth.CODE
+    elif moved := _moved_text(edit.hunks, old, new):
+        edit.depth = Depth.CODE if moved.strip(_PUNCTUATION) else Depth.PUNCTUATION
+    else:
         edit.code_added = edit.code_deleted = 0
         edit.cuts = ()
-        if _has_new_words(patch):
-            edit.depth = Depth.COMMENTS
-        elif syntax is Syntax.PYTHON and _is_reindented(patch):
-            edit.depth = Depth.INDENTATION
-        else:
-            edit.depth = Depth.WHITESPACE
-    elif old_code != new_code and (
-        old_code.translate(None, _PUNCTUATION) == new_code.translate(None, _PUNCTUATION)
-    ):
-        edit.depth = Depth.PUNCTUATION
-    else:
-        edit.depth = Depth.CODE
+        edit.depth = _depth_of_layout(patch, syntax)
     return edit
 
 
@@ -117,14 +112,21 @@ def _code(patch: bytes, sign: bytes, syntax: Syntax) -> list[bytes]:
     return _code_pattern(sign, syntax).findall(patch)
 
 
+def _without_trailing_comments(lines: list[bytes], syntax: Syntax) -> bytes:
+    text = b"\n".join(lines)
+    return trailing.sub(b"", text) if (trailing := _TRAILING_COMMENT.get(syntax)) else text
+
+
 def _squeeze(lines: list[bytes], syntax: Syntax) -> list[bytes]:
     """The same lines without whitespace and trailing comments."""
     if not lines:
         return lines
-    text = b"\n".join(lines)
-    if trailing := _TRAILING_COMMENT.get(syntax):
-        text = trailing.sub(b"", text)
-    return text.translate(None, _SPACE).split(b"\n")
+    return _without_trailing_comments(lines, syntax).translate(None, _SPACE).split(b"\n")
+
+
+def _strings(lines: list[bytes], syntax: Syntax) -> list[bytes]:
+    """The quoted text, in which whitespace is content."""
+    return _STRING.findall(_without_trailing_comments(lines, syntax))
 
 
 def _match_lines(edit: Edit, old: list[bytes], new: list[bytes]) -> None:
@@ -163,36 +165,32 @@ def _match_lines(edit: Edit, old: list[bytes], new: list[bytes]) -> None:
     edit.carries, edit.cuts = carries, cuts
 
 
-def _stays_in_place(edit: Edit, old: list[bytes], new: list[bytes]) -> bool:
-    """Whether the same code was only laid out anew, and not moved past other lines.
+def _moved_text(hunks: Sequence[Hunk], old: list[bytes], new: list[bytes]) -> bytes:
+    """Where both sides hold the same code: what was moved past other lines, if anything.
 
     Git may align a reformatting on a blank line or a brace, so a hunk need not balance alone;
     but what is moved leaves one hunk with no code in return.
     """
+    moved = []
     old_at = new_at = 0
-    for _, old_count, _, new_count in edit.hunks:
-        before = b"".join(old[old_at : old_at + old_count]).strip(_PUNCTUATION)
-        after = b"".join(new[new_at : new_at + new_count]).strip(_PUNCTUATION)
-        if bool(before) != bool(after):
-            return False
+    for _, old_count, _, new_count in hunks:
+        before = b"".join(old[old_at : old_at + old_count])
+        after = b"".join(new[new_at : new_at + new_count])
+        if not (before and after):
+            moved.append(before + after)
         old_at += old_count
         new_at += new_count
-    return True
+    return b"".join(moved)
 
 
-def _sides(patch: bytes) -> tuple[list[bytes], list[bytes]]:
+def _depth_of_layout(patch: bytes, syntax: Syntax) -> Depth:
+    """For a patch that leaves the code as it was."""
     lines = patch.split(b"\n")
-    return (
-        [line[1:] for line in lines if line.startswith(b"-")],
-        [line[1:] for line in lines if line.startswith(b"+")],
+    old, new = (
+        [text for line in lines if line.startswith(sign) and (text := line[1:].rstrip())]
+        for sign in (b"-", b"+")
     )
-
-
-def _has_new_words(patch: bytes) -> bool:
-    old, new = (b"".join(side).translate(None, _SPACE) for side in _sides(patch))
-    return old != new
-
-
-def _is_reindented(patch: bytes) -> bool:
-    old, new = ([line.rstrip() for line in side if line.strip()] for side in _sides(patch))
-    return old != new and [line.lstrip() for line in old] == [line.lstrip() for line in new]
+    if b"".join(old).translate(None, _SPACE) != b"".join(new).translate(None, _SPACE):
+        return Depth.COMMENTS
+    reindented = old != new and list(map(bytes.lstrip, old)) == list(map(bytes.lstrip, new))
+    return Depth.INDENTATION if reindented and syntax is Syntax.PYTHON else Depth.WHITESPACE

@@ -17,6 +17,7 @@ from faultcast.history.mining.syntax import SYNTAX_OF_SUFFIX
 
 MAX_FILE_BYTES = 8 * 2**20
 
+_ALTERNATES = "objects/info/alternates"
 _CONFIG = f"""\
 [core]
 repositoryformatversion = 1
@@ -68,6 +69,16 @@ class ObjectStore(Git):
                         yield name, content
 
     @contextmanager
+    def detached(self) -> Iterator[None]:
+        """Hide the repository: asked to write an object that is there, git would touch its file."""
+        link = self.folder / _ALTERNATES
+        hidden = link.rename(link.with_suffix(".hidden"))
+        try:
+            yield
+        finally:
+            hidden.rename(link)
+
+    @contextmanager
     def with_stand_ins(self, missing: Iterable[str]) -> Iterator["ObjectStore"]:
         """This store with a small binary file in place of each missing blob.
 
@@ -91,7 +102,7 @@ def open_store(objects: Path, object_format: str, boundary: Iterable[str]) -> It
             "HEAD": b"ref: refs/heads/none\n",
             "config": (_CONFIG % object_format).encode(),
             "info/attributes": _ATTRIBUTES.encode(),
-            "objects/info/alternates": os.fsencode(objects.as_posix()) + b"\n",
+            _ALTERNATES: os.fsencode(objects.as_posix()) + b"\n",
         }
         if store.boundary:
             files["shallow"] = as_input(store.boundary)
