@@ -1,3 +1,106 @@
-from faultcast.recipes.recipe import Recipe
+"""Decision forests, their ensembles, and the three baselines that they are compared with."""
 
-RECIPES: dict[str, Recipe] = {}
+from collections.abc import Callable
+from typing import Any
+
+from faultcast import estimators
+from faultcast.recipes.recipe import Recipe, Steps
+
+PAPER = (
+    "Empirical Analysis of Data Sampling-Based Decision Forest Classifiers for "
+    "Software Defect Prediction"
+)
+
+_FORESTS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "cs-forest": (
+        "CS-Forest",
+        lambda **options: estimators.CSForestClassifier(positive_class=1, **options),
+    ),
+    "forest-pa": ("ForestPA", lambda **options: estimators.ForestPAClassifier(**options)),
+    "functional-tree": ("a functional tree", lambda **_: estimators.FunctionalTreeClassifier()),
+}
+
+
+def _naive_bayes() -> Any:
+    from sklearn.naive_bayes import GaussianNB
+
+    return GaussianNB()
+
+
+def _standardised() -> Steps:
+    """Naive Bayes adds a share of the largest variance to all, which would drown small metrics."""
+    from sklearn.preprocessing import StandardScaler
+
+    return [("scale", StandardScaler())]
+
+
+def _nearest_neighbour() -> Any:
+    from sklearn.neighbors import KNeighborsClassifier
+
+    return KNeighborsClassifier(n_neighbors=1, algorithm="brute")
+
+
+def _unit_range() -> Steps:
+    from sklearn.preprocessing import MinMaxScaler
+
+    return [("scale", MinMaxScaler())]
+
+
+def _ensembles_of(name: str) -> dict[str, Recipe]:
+    title, forest = _FORESTS[name]
+    return {
+        f"bagged-{name}": Recipe(
+            f"Bagging of {title}",
+            lambda: estimators.BaggedClassifier(forest(), n_jobs=-1),
+            paper=PAPER,
+        ),
+        f"boosted-{name}": Recipe(
+            f"AdaBoost.M1 of {title}",
+            lambda: estimators.AdaBoostM1Classifier(forest(n_jobs=-1)),
+            paper=PAPER,
+        ),
+    }
+
+
+RECIPES = {
+    "c45": Recipe(
+        "A pruned C4.5 tree, as WEKA's J48", lambda: estimators.C45Classifier(), paper=PAPER
+    ),
+    "naive-bayes": Recipe("Gaussian naive Bayes", _naive_bayes, _standardised, paper=PAPER),
+    "1nn": Recipe("The nearest neighbour", _nearest_neighbour, _unit_range, paper=PAPER),
+    "cs-forest": Recipe(
+        "A cost-sensitive forest: a missed defect costs five inspections",
+        lambda: _FORESTS["cs-forest"][1](n_jobs=-1),
+        paper=PAPER,
+    ),
+    "forest-pa": Recipe(
+        "A forest whose trees avoid the features that earlier ones used",
+        lambda: estimators.ForestPAClassifier(n_jobs=-1),
+        paper=PAPER,
+    ),
+    "functional-tree": Recipe(
+        "A tree with logistic models in its splits and leaves",
+        lambda: estimators.FunctionalTreeClassifier(),
+        paper=PAPER,
+    ),
+    "rotation-forest": Recipe(
+        "C4.5 trees on rotated groups of features",
+        lambda: estimators.RotationForestClassifier(n_jobs=-1),
+        paper=PAPER,
+    ),
+    "dagging": Recipe(
+        "C4.5 trees on ten disjoint parts of the rows",
+        lambda: estimators.DaggingClassifier(estimators.C45Classifier(), n_jobs=-1),
+        paper=PAPER,
+    ),
+    "cascade": Recipe(
+        "Naive Bayes, then ForestPA on the features and its probabilities",
+        lambda: estimators.CascadeGeneralizationClassifier(
+            estimators.ForestPAClassifier(n_jobs=-1)
+        ),
+        paper=PAPER,
+    ),
+    **_ensembles_of("cs-forest"),
+    **_ensembles_of("forest-pa"),
+    **_ensembles_of("functional-tree"),
+}

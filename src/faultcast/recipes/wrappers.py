@@ -3,4 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-ENSEMBLES: dict[str, Callable[[Any], Any]] = {}
+from faultcast import estimators
+
+ENSEMBLES: dict[str, Callable[[Any], Any]] = {
+    "bagging": lambda learner: estimators.BaggedClassifier(learner),
+    "boosting": lambda learner: estimators.AdaBoostM1Classifier(learner),
+}

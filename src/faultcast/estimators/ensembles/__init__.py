@@ -1,3 +1,9 @@
-"""Ways to combine copies of any classifier."""
+"""Ensembles round any classifier, and the rotation forest."""
 
-EXPORTS: dict[str, str] = {}
+EXPORTS = {
+    "AdaBoostM1Classifier": ".boosting",
+    "BaggedClassifier": ".bagging",
+    "CascadeGeneralizationClassifier": ".cascade",
+    "DaggingClassifier": ".dagging",
+    "RotationForestClassifier": ".rotation",
+}

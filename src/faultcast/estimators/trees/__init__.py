@@ -1,3 +1,8 @@
 """Decision trees and forests on one compiled engine."""
 
-EXPORTS: dict[str, str] = {}
+EXPORTS = {
+    "C45Classifier": ".c45",
+    "CSForestClassifier": ".cs_forest",
+    "ForestPAClassifier": ".forest_pa",
+    "FunctionalTreeClassifier": ".functional",
+}

@@ -1,0 +1,59 @@
+"""Bagging."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from faultcast.estimators.base import draw_seed
+from faultcast.estimators.ensembles.members import AveragingEnsemble, bootstrap_counts, fit_member
+from faultcast.estimators.trees.threads import in_threads
+
+
+class BaggedClassifier(AveragingEnsemble):
+    """The mean probabilities of members fitted to bootstraps (Breiman, "Bagging Predictors").
+
+    Members that take weights get counts in place of copied rows. Unlike WEKA's and
+    scikit-learn's bagging, every bootstrap holds three different rows of each class that has
+    so many: with few defects, some would otherwise hold none, which most learners refuse.
+
+    Parameters
+    ----------
+    estimator
+        Any classifier that gives probabilities; C4.5 by default.
+    n_estimators
+        Members.
+    n_jobs
+        Threads that fit them; the result does not depend on it.
+    random_state
+        Seed of the bootstraps and the members.
+
+    Examples
+    --------
+    >>> X, y = [[5], [9], [12], [400], [600], [900]], [0, 0, 0, 1, 1, 1]
+    >>> BaggedClassifier(random_state=0).fit(X, y).predict([[7], [700]]).tolist()
+    [0, 1]
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_estimators: int = 10,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        self._check_number("n_estimators", 1, whole=True)
+        X, y, weights = self._weighted_data(X, y, sample_weight)
+
+        def fit_one(generator: np.random.Generator) -> Any:
+            counts = bootstrap_counts(y, weights, generator)
+            return fit_member(self._learner(), X, y, counts, int(generator.integers(2**31)))
+
+        generators = np.random.default_rng(draw_seed(self.random_state)).spawn(self.n_estimators)
+        self.estimators_ = in_threads(fit_one, generators, self.n_jobs, X.size)
+        return self

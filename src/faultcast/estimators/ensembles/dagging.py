@@ -1,0 +1,66 @@
+"""Dagging."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from faultcast.core.arrays import Ints
+from faultcast.core.splits import stratified_folds
+from faultcast.estimators.base import draw_seed
+from faultcast.estimators.ensembles.members import AveragingEnsemble, fit_member
+from faultcast.estimators.trees.threads import in_threads
+
+_FEWEST_ROWS = 4
+
+
+class DaggingClassifier(AveragingEnsemble):
+    """The mean probabilities of members fitted to disjoint, stratified parts of the rows.
+
+    From Ting and Witten, "Stacking Bagged and Dagged Models". Unlike in WEKA, a tiny table is
+    cut into fewer parts, of at least four rows, so that members can still learn. A part with
+    a single class answers with that class.
+
+    Parameters
+    ----------
+    estimator
+        Any classifier that gives probabilities; C4.5 by default.
+    n_estimators
+        Parts, and so members.
+    n_jobs
+        Threads that fit them; the result does not depend on it.
+    random_state
+        Seed of the parts and the members.
+
+    Examples
+    --------
+    >>> X, y = [[size] for size in range(100)], [0] * 50 + [1] * 50
+    >>> DaggingClassifier(random_state=0).fit(X, y).predict([[7], [90]]).tolist()
+    [0, 1]
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_estimators: int = 10,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        self._check_number("n_estimators", 1, whole=True)
+        X, y, weights = self._weighted_data(X, y, sample_weight)
+        seed = draw_seed(self.random_state)
+        n_parts = max(min(self.n_estimators, len(y) // _FEWEST_ROWS), 1)
+        part_of = stratified_folds(y, np.arange(len(y)), n_parts, seed)
+
+        def fit_one(part: int) -> Any:
+            rows: Ints = np.flatnonzero(part_of == part)
+            return fit_member(self._learner(), X[rows], y[rows], weights[rows], seed + part)
+
+        parts = np.unique(part_of).tolist()
+        self.estimators_ = in_threads(fit_one, parts, self.n_jobs, X.size // n_parts)
+        return self

@@ -1,0 +1,64 @@
+"""What trees and their ensembles have in common."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_array, check_is_fitted
+
+from faultcast.core.arrays import Floats, Ints
+from faultcast.core.errors import InputError
+from faultcast.estimators.base import ProbabilisticClassifier
+
+
+class WeightedClassifier(ProbabilisticClassifier):
+    """A classifier for which a row of weight 2 counts as two rows."""
+
+    def _weighted_data(self, X: Any, y: Any, sample_weight: Any) -> tuple[Floats, Ints, Floats]:
+        """The checked rows that have any weight, their numbered classes, and their weights."""
+        X, y = self._training_data(X, y)
+        if sample_weight is None:
+            return X, y, np.ones(len(y))
+        weights = check_array(
+            sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
+        )
+        if weights.shape != y.shape:
+            raise InputError(f"sample_weight has shape {weights.shape}, for {len(y)} rows.")
+        if weights.min() < 0 or not weights.any():
+            raise InputError("Sample weights must not be negative, nor all zero.")
+        kept = weights > 0
+        # Weights that add up to 1, as scikit-learn's boosting gives, would not fill one leaf.
+        return X[kept], y[kept], weights[kept] / min(weights[kept].mean(), 1.0)
+
+    def _by_class(self, y: Ints, weights: Floats) -> Floats:
+        """Each row's weight in the column of its class."""
+        spread = np.zeros((len(y), len(self.classes_)))
+        spread[np.arange(len(y)), y] = weights
+        return spread
+
+    def _check_number(
+        self, name: str, least: float, most: float = np.inf, *, whole: bool = False
+    ) -> None:
+        value = getattr(self, name)
+        if not isinstance(value, Integral if whole else Real) or not least <= float(value) <= most:
+            limits = f"of at least {least:g}" if most == np.inf else f"from {least:g} to {most:g}"
+            kind = "a whole number" if whole else "a number"
+            raise InputError(f"{name} must be {kind} {limits}, not {value!r}.")
+
+    def _column_names(self, given: Any) -> list[str]:
+        check_is_fitted(self)
+        numbered = [f"x{column}" for column in range(self.n_features_in_)]
+        names = getattr(self, "feature_names_in_", numbered) if given is None else given
+        if len(names) != self.n_features_in_:
+            raise InputError(f"{len(names)} names were given for {self.n_features_in_} features.")
+        return [str(name) for name in names]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def shares_of(amounts: Floats) -> Floats:
+    """The amounts scaled to add up to 1, unless all are zero."""
+    return np.asarray(amounts / (amounts.sum() or 1.0))
