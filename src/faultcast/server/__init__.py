@@ -1,0 +1,1 @@
+"""The QA loop as a service. Only ``client`` works without the server extra."""
