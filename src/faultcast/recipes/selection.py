@@ -6,7 +6,8 @@ from typing import Any
 from faultcast import estimators
 
 SELECTORS: dict[str, Callable[[], Any]] = {
-    "aco": lambda: estimators.AntColonySelector(n_jobs=-1),
+    # On a few hundred rows, much of one run's choice is luck.
+    "aco": lambda: estimators.AntColonySelector(n_runs=5, n_jobs=-1),
     "fefs": lambda: estimators.FEFSSelector(),
     "cfs": lambda: estimators.CFSSelector(),
     "consistency": lambda: estimators.ConsistencySelector(),

@@ -142,8 +142,9 @@ class AntColonySelector(WrapperSelector):
 
 
 def _deposits(fitness: dict[Subset, float], n_features: int) -> Floats:
-    """One unit, shared among the ants by how far each beat the worst."""
-    lead = np.array(list(fitness.values())) - min(fitness.values()) + _FLOOR
+    """One unit, shared among the ants by how far each beat their mean."""
+    values = np.array(list(fitness.values()))
+    lead = np.maximum(values - values.mean(), _FLOOR)
     laid = np.zeros(n_features)
     for subset, share in zip(fitness, lead / lead.sum(), strict=True):
         laid[list(subset)] += share

@@ -80,32 +80,36 @@ class CorrelationMerit:
     """Summed relevance of a subset over the root of its summed redundancy."""
 
     def __init__(self, codes: Ints, y: Ints) -> None:
-        varying = np.flatnonzero(codes.max(axis=1) > 0)
-        uncertainty = _symmetric_uncertainty(np.vstack([codes[varying], y]))
+        self._varies = codes.max(axis=1) > 0
+        uncertainty = _symmetric_uncertainty(np.vstack([codes[self._varies], y]))
         self.relevance = np.zeros(len(codes))
-        self.relevance[varying] = uncertainty[-1, :-1]
-        self.redundancy = np.zeros((len(codes), len(codes)))
-        self.redundancy[np.ix_(varying, varying)] = uncertainty[:-1, :-1]
+        self.relevance[self._varies] = uncertainty[-1, :-1]
+        # Constant features, which a wide table has by the thousand, share the last place.
+        self._place = np.where(self._varies, self._varies.cumsum() - 1, -1)
+        self._redundancy = np.pad(uncertainty[:-1, :-1], (0, 1))
         # As in the reference, so that a constant feature is never free to add.
-        self.redundancy[self.redundancy < _ZERO] = 1
-        np.fill_diagonal(self.redundancy, 1)
+        self._redundancy[self._redundancy < _ZERO] = 1
+        np.fill_diagonal(self._redundancy, 1)
 
     def of(self, subset: Subset) -> float:
         return float(self.of_masks(np.isin(np.arange(len(self.relevance)), subset)[None])[0])
 
     def of_masks(self, masks: Bools) -> Floats:
-        redundancy = ((masks @ self.redundancy) * masks).sum(axis=1)
+        counts = np.column_stack([masks[:, self._varies], masks[:, ~self._varies].sum(axis=1)])
+        redundancy = ((counts @ self._redundancy) * counts).sum(axis=1)
         return np.asarray(masks @ self.relevance / np.sqrt(np.maximum(redundancy, 1)))
 
     def with_each(self, subset: Subset) -> Floats:
-        shared = self.redundancy[list(subset)].sum(axis=0)
-        relevance = self.relevance[list(subset)].sum() + self.relevance
-        return np.asarray(relevance / np.sqrt(shared[list(subset)].sum() + 2 * shared + 1))
+        chosen = list(subset)
+        shared = self._redundancy[self._place[chosen]].sum(axis=0)[self._place]
+        relevance = self.relevance[chosen].sum() + self.relevance
+        return np.asarray(relevance / np.sqrt(shared[chosen].sum() + 2 * shared + 1))
 
     def with_locally_predictive(self, subset: Subset) -> Subset:
         chosen = list(subset)
         for feature in np.argsort(-self.relevance, kind="stable"):
-            if self.redundancy[feature, chosen].max(initial=_ZERO) <= self.relevance[feature]:
+            shared = self._redundancy[self._place[feature], self._place[chosen]]
+            if shared.max(initial=_ZERO) <= self.relevance[feature]:
                 chosen.append(feature)
         return as_subset(set(chosen))
 

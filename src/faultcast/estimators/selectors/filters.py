@@ -11,6 +11,7 @@ from faultcast.estimators.selectors.discretise import contingency, entropy, quan
 from faultcast.estimators.selectors.settings import Deadline, check_counts, check_numbers
 
 _BINS = 10
+_SAME_AUC = 0.002
 _MOST_LENGTHS_TRIED = 40
 
 
@@ -20,7 +21,7 @@ class RankingSelector(Selector):
     Parameters
     ----------
     k
-        How many: a count, a share such as 0.5, or ``"auto"`` for the number that does best in
+        How many: a count, a share such as 0.5, or ``"auto"`` for the fewest that do best in
         inner validation (two classes only).
     time_budget, random_state
         Seconds for that validation, and its seed.
@@ -59,7 +60,9 @@ class RankingSelector(Selector):
         folds = prepare_folds(X, y, 5, "auc", "none", 5000, draw_seed(self.random_state))
         lengths = np.geomspace(1, X.shape[1], _MOST_LENGTHS_TRIED).round().astype(int)
         race = subset_race("blend", folds, Deadline(self.time_budget))
-        return next(iter(race.run([as_subset(self.order_[:n]) for n in lengths])), ())
+        scores = race.run([as_subset(self.order_[:length]) for length in lengths])
+        good = [subset for subset in scores if scores[subset] > max(scores.values()) - _SAME_AUC]
+        return min(good, key=len, default=())
 
 
 class PearsonSelector(RankingSelector):

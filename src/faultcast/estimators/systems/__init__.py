@@ -1,3 +1,8 @@
 """The ensemble systems of the papers, and their members."""
 
-EXPORTS: dict[str, str] = {}
+EXPORTS = {
+    "AverageProbabilityClassifier": ".average_probability",
+    "DynamicClassifier": ".dynamic",
+    "ELMClassifier": ".elm",
+    "FuzzyFusionClassifier": ".fusion",
+}
