@@ -67,6 +67,13 @@ def test_rates_of_the_fusion_systems_table_10():
     assert round(rates["lr_positive"], 2) == 24.09
 
 
+def test_rates_of_the_dynamic_classifier():
+    rates = Confusion(tp=11_208, fp=911, fn=457, tn=10_727).rates()
+    printed = {"recall": 0.9608, "specificity": 0.9217, "precision": 0.9248, "npv": 0.9591}
+    printed |= {"fpr": 0.0783, "fdr": 0.0752, "accuracy": 0.9413}
+    assert {name: round(rates[name], 4) for name in printed} == printed
+
+
 @given(st.integers(0, 1000))
 def test_the_order_of_tied_rows_does_not_matter(seed):
     first = tied_predictions(seed, 40)

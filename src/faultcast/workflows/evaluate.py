@@ -1,63 +1,117 @@
 """Score a recipe on rows it never saw, beside the simple answers."""
 
-from dataclasses import replace
+from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
-from faultcast.core.predictions import Predictions
-from faultcast.core.progress import track
+from faultcast.core.dataset import Dataset
+from faultcast.core.errors import InputError
 from faultcast.core.report import Column, Report, Table
-from faultcast.evaluation.measures import measure
-from faultcast.evaluation.protocols import k_fold
-from faultcast.models.fitting import check_trainable, fit_model
-from faultcast.recipes.recipe import DEFAULT_RECIPE, RecipeChoice
+from faultcast.core.schema import FeatureSchema
+from faultcast.evaluation.grid import Grid
+from faultcast.evaluation.measures import HEADLINE, MEASURES
+from faultcast.evaluation.methods import SIZE_BASELINE, Method
+from faultcast.evaluation.outcome import Outcome
+from faultcast.evaluation.plan import Plan
+from faultcast.evaluation.protocols import RANDOM, Protocol
+from faultcast.evaluation.wording import describe_choices, describe_outcome, describe_overlap
+from faultcast.models.fitting import check_seed, check_trainable
+from faultcast.recipes.recipe import DEFAULT_RECIPE
 from faultcast.workflows.tables import Tables, scoring_rows, training_rows
 
-_COLUMNS = [
-    Column("model", "Model"),
-    Column("auc", "AUC", "number"),
-    Column("mcc", "MCC", "number"),
-    Column("recall", "Recall", "percent", 1),
-    Column("precision", "Precision", "percent", 1),
-    Column("f1", "F1", "number"),
-    Column("accuracy", "Accuracy", "percent", 1),
-]
+_COLUMNS = [Column("model", "Model"), *(MEASURES[name] for name in HEADLINE)]
 
 
 def evaluate(
     tables: Tables,
-    recipe: str | RecipeChoice = DEFAULT_RECIPE,
+    recipe: Any = DEFAULT_RECIPE,
     *,
     test: Tables | None = None,
-    folds: int = 10,
+    protocol: str | None = None,
+    folds: int = Protocol.folds,
+    repeats: int | None = None,
+    test_share: float = Protocol.test_share,
+    labelled: float = 1.0,
     seed: int = 0,
+    jobs: int | None = None,
     **reading: Any,
 ) -> Report:
-    """Cross-validate a recipe, or train on ``tables`` and score on ``test``."""
+    """Validate a recipe on ``tables``, or train on them and score on ``test``.
+
+    Parameters
+    ----------
+    tables, test
+        A Dataset, or anything that ``read_table`` takes.
+    recipe
+        A recipe's name, a RecipeChoice, or a scikit-learn classifier.
+    protocol, folds, repeats, test_share, labelled
+        How to split, as for `faultcast.evaluation.protocols.Protocol`.
+    jobs
+        The most processes to use. The result does not depend on it.
+    **reading
+        Options of ``read_table``.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> table = pl.DataFrame({"loc": range(10, 50), "bug": [0] * 25 + [1, 0, 1] * 5})
+    >>> evaluate(table, "logistic", folds=5)["measures"]["auc"] > 0.8
+    True
+    """
+    if test is not None and (protocol or repeats):
+        raise InputError("A test table is scored once: give it without a protocol or repeats.")
+    splitting = Protocol(protocol, folds, repeats, test_share, labelled)
+    check_seed(seed)
     dataset = training_rows(tables, **reading)
     check_trainable(dataset)
+    notes = list(dataset.notes)
     if test is None:
-        splits = list(k_fold(dataset, folds, seed))
-        method = f"{len(splits)}-fold validation"
+        plan = splitting(dataset, [seed])
     else:
-        from faultcast.core.schema import FeatureSchema
-
         held_out = scoring_rows(test, FeatureSchema.of(dataset.features), labelled=True, **reading)
-        splits, method = [(dataset, held_out)], f"tested on {held_out.name}"
-    ours, by_size = (
-        Predictions.pooled(
-            [fit_model(train, name, seed).predict(rows) for train, rows in track(splits, "Folds")]
+        plan = Plan.tested_on(dataset, held_out, seed).with_labelled_share(labelled)
+        notes += [f"{held_out.name}: {note}" for note in held_out.notes if note not in notes]
+    methods = [Method.of(recipe), SIZE_BASELINE]
+    [[ours, by_size]] = Grid(jobs=jobs, keep_going=False).run([plan], methods)
+    return _report(dataset, ours, by_size, [*notes, *plan.notes])
+
+
+def _report(dataset: Dataset, ours: Outcome, by_size: Outcome, notes: list[str]) -> Report:
+    plan = ours.plan
+    models = [
+        {"model": outcome.method, **outcome.measures}
+        for outcome in (ours, by_size, Outcome.all_clean(plan))
+    ]
+    splits = [
+        {"split": split.name, "round": split.round + 1, "rows": len(split.test)}
+        | {**found, "size_auc": baseline["auc"], **result.findings}
+        for split, result, found, baseline in zip(
+            plan.splits, ours.results, ours.split_measures, by_size.split_measures, strict=True
         )
-        for name in (recipe, "size")
-    )
-    all_clean = replace(ours, risk=np.zeros_like(ours.risk), flagged=np.zeros_like(ours.flagged))
-    compared = {str(recipe): ours, "size baseline": by_size, "all clean": all_clean}
-    rows = [{"model": name, **measure(predictions)} for name, predictions in compared.items()]
+    ]
+    # Random splits differ only by chance; periods, releases and projects are worth reading.
+    worth_showing = plan.protocol not in RANDOM and len(splits) > 1
+    split_columns = [Column("split", "Tested"), Column("rows", "Rows", "count")]
+    split_columns += [MEASURES["auc"], MEASURES["mcc"], Column("size_auc", "Size AUC", "number")]
+    repeated, warning = describe_overlap(ours)
     return Report(
         "evaluate",
-        f"{dataset.name}: {len(dataset):,} rows, {dataset.n_defective:,} defective; {method}",
-        {"recipe": str(recipe), "seed": seed, "measures": measure(ours)},
-        [Table("models", rows, _COLUMNS)],
-        notes=list(dataset.notes),
+        f"{dataset.name}: {len(dataset):,} rows, {dataset.n_defective:,} defective; "
+        + plan.description,
+        {
+            "recipe": ours.method,
+            "seed": plan.splits[0].seed,
+            "protocol": plan.protocol,
+            "measures": ours.measures,
+            "confusion": asdict(ours.confusion),
+            "auc_interval": ours.auc_interval(),
+            "auc_lead_interval": ours.auc_interval(less=by_size),
+            "test_rows_in_training": repeated,
+            **{kind: list(counts) for kind, counts in ours.findings.items()},
+        },
+        [
+            Table("models", models, _COLUMNS),
+            Table("splits", splits, split_columns if worth_showing else []),
+        ],
+        summary=[*describe_outcome(ours, by_size), *describe_choices(ours)],
+        notes=notes + warning,
     )

@@ -2,9 +2,12 @@ from typing import Annotated
 
 import typer
 
-from faultcast.cli.output import FormatOption, Output, OutputOption
+from faultcast.cli.output import ROW_FORMATS, Output, OutputOption, format_option
+from faultcast.cli.protocol_options import JobsOption, ProtocolOptions
 from faultcast.cli.recipe_options import RecipeOptions
 from faultcast.cli.table_options import TableOptions, TablesArgument
+
+FORMATS = (*ROW_FORMATS, "latex", "html")
 
 
 def evaluate(
@@ -13,15 +16,17 @@ def evaluate(
     test: Annotated[
         list[str] | None, typer.Option(metavar="TABLE", help="Score on this table, not on folds.")
     ] = None,
-    folds: Annotated[int, typer.Option(min=2, metavar="N", help="Number of folds.")] = 10,
-    format: FormatOption = None,
+    jobs: JobsOption = None,
+    format: Annotated[str | None, format_option(FORMATS)] = None,
     output: OutputOption = None,
+    splitting: ProtocolOptions,
     recipe: RecipeOptions,
     reading: TableOptions,
 ) -> None:
     """Score a recipe on rows it never saw, beside the size baseline."""
-    destination = Output(format, output, inputs=[*tables, *(test or []), *(reading.join or [])])
+    inputs = [*tables, *(test or []), *(reading.join or [])]
+    destination = Output(format, output, formats=FORMATS, inputs=inputs)
     from faultcast.workflows.evaluate import evaluate
 
-    report = evaluate(tables, test=test, folds=folds, **recipe.arguments(), **reading.arguments())
-    destination.write(report)
+    options = splitting.arguments() | recipe.arguments() | reading.arguments()
+    destination.write(evaluate(tables, test=test or None, jobs=jobs, **options))

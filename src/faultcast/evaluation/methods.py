@@ -1,0 +1,84 @@
+"""What is compared: a recipe, a user's own estimator, or the size baseline."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sklearn.base import clone
+
+from faultcast.core.arrays import Floats
+from faultcast.core.dataset import Dataset
+from faultcast.core.errors import InputError
+from faultcast.recipes.assemble import assemble
+from faultcast.recipes.catalog import find_recipe
+from faultcast.recipes.recipe import Recipe, RecipeChoice
+
+
+@dataclass(frozen=True)
+class Method:
+    """A recipe under the name that reports give it.
+
+    Attributes
+    ----------
+    definition
+        Stands in for a recipe that is not in the catalog.
+    calibrated
+        If not, it is fitted once, its own probabilities are the risks, and rows above 0.5 are
+        flagged, as in most papers.
+    size_only
+        It is shown nothing but each row's size.
+    """
+
+    name: str
+    choice: RecipeChoice
+    definition: Recipe | None = None
+    calibrated: bool = True
+    size_only: bool = False
+
+    @classmethod
+    def of(cls, given: Any, name: str | None = None) -> "Method":
+        """From a recipe's name, a RecipeChoice, a Recipe, or a scikit-learn classifier.
+
+        Examples
+        --------
+        >>> from sklearn.naive_bayes import GaussianNB
+        >>> Method.of("logistic").name, Method.of(GaussianNB()).name
+        ('logistic', 'GaussianNB')
+        """
+        if isinstance(given, Method):
+            return replace(given, name=name or given.name)
+        if isinstance(given, str | RecipeChoice):
+            return cls(name or str(given), RecipeChoice.of(given))
+        if isinstance(given, Recipe):
+            name = name or given.summary
+            return cls(name, RecipeChoice(name), given)
+        if isinstance(given, type) or not hasattr(given, "get_params"):
+            raise InputError(f"{given!r} is neither a recipe nor a scikit-learn classifier.")
+        return cls.of(Recipe(type(given).__name__, lambda: clone(given)), name)
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.definition or find_recipe(self.choice.name)
+
+    def pipeline(self) -> Any:
+        """The unfitted pipeline. Making it finds a wrong name or option before any long work."""
+        return assemble(self.recipe, self.choice, 0)
+
+    def view(self, dataset: Dataset) -> Dataset:
+        """The dataset as this method may see it."""
+        if (sizes := self.sizes(dataset)) is None:
+            return dataset
+        return replace(dataset, features=pl.DataFrame({"size": sizes}), size_column="size")
+
+    def sizes(self, dataset: Dataset) -> Floats | None:
+        """What a size-only method ranks by, where the table says; the median where missing."""
+        sizes = dataset.effort
+        if sizes is None and dataset.size_column in dataset.feature_names:
+            sizes = dataset.features[dataset.size_column].to_numpy()
+        if not self.size_only or sizes is None or np.isnan(sizes).all():
+            return None
+        return np.where(np.isnan(sizes), np.nanmedian(sizes), sizes)
+
+
+SIZE_BASELINE = Method("size baseline", RecipeChoice("size"), size_only=True)

@@ -1,0 +1,149 @@
+"""Compare recipes over tables and seeds."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from faultcast.core.dataset import Dataset
+from faultcast.core.errors import InputError, listed, unknown_name
+from faultcast.core.files import StrPath
+from faultcast.core.report import Report
+from faultcast.core.settings import load_settings
+from faultcast.datasets.tables.sources import expand_sources
+from faultcast.evaluation.bench_report import bench_report
+from faultcast.evaluation.grid import Grid
+from faultcast.evaluation.measures import MEASURES
+from faultcast.evaluation.methods import SIZE_BASELINE, Method
+from faultcast.evaluation.plan import Plan
+from faultcast.evaluation.protocols import ACROSS_TABLES, Protocol
+from faultcast.evaluation.store import CellStore
+from faultcast.history.cache import cache_folder
+from faultcast.models.fitting import check_seed, check_trainable
+from faultcast.workflows.tables import Tables, training_rows
+
+DEFAULT_RECIPES = ("auto", "random-forest", "logistic")
+
+
+def bench(
+    tables: Tables,
+    recipes: Sequence[Any] | Mapping[str, Any] = DEFAULT_RECIPES,
+    *,
+    seeds: Sequence[int] = (0,),
+    protocol: str | None = None,
+    folds: int = Protocol.folds,
+    repeats: int | None = None,
+    test_share: float = Protocol.test_share,
+    labelled: float = 1.0,
+    measure: str = "auc",
+    store: StrPath | bool = True,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **reading: Any,
+) -> Report:
+    """Run every recipe on every table with every seed, beside the size baseline.
+
+    Parameters
+    ----------
+    tables
+        Datasets, or anything that ``read_table`` takes. Each is evaluated by itself, unless
+        the protocol trains on one and tests on another.
+    recipes
+        Names, RecipeChoices, Recipes or scikit-learn classifiers; a mapping also names them.
+    protocol, folds, repeats, test_share, labelled
+        How to split, as for `faultcast.evaluation.protocols.Protocol`.
+    measure
+        What the recipes are ranked and tested by.
+    store
+        The folder that keeps finished cells: True for the cache folder, False for none.
+    jobs, scheduler
+        Processes on this machine, or the address of a Dask scheduler.
+    **reading
+        Options of ``read_table``.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> table = pl.DataFrame({"loc": range(10, 50), "bug": [0] * 25 + [1, 0, 1] * 5})
+    >>> report = bench(table, {"mine": GaussianNB()}, folds=3, store=False, jobs=1)
+    >>> [row["recipe"] for row in report["results"]]
+    ['mine', 'size baseline', 'all clean']
+    """
+    splitting = Protocol(protocol, folds, repeats, test_share, labelled)
+    if measure not in MEASURES:
+        raise unknown_name("measure", measure, MEASURES)
+    if not (seeds := list(dict.fromkeys(seeds))):
+        raise InputError("Name at least one seed.")
+    for seed in seeds:
+        check_seed(seed)
+    methods = _methods(recipes)
+    if protocol in ACROSS_TABLES:
+        dataset = training_rows(tables, **reading)
+        whole = splitting(dataset, seeds)
+        plans, notes = whole.by_round(), [*dataset.notes, *whole.notes]
+    else:
+        plans, notes = _plans(_each_table(tables, reading), splitting, seeds)
+    grid = Grid(_store(store), jobs, scheduler).run(plans, methods)
+    return bench_report(grid, measure, notes)
+
+
+def _methods(recipes: Sequence[Any] | Mapping[str, Any]) -> list[Method]:
+    if isinstance(recipes, Mapping):
+        methods = [Method.of(recipe, name) for name, recipe in recipes.items()]
+    else:
+        given = recipes if isinstance(recipes, list | tuple) else [recipes]
+        methods = [Method.of(recipe) for recipe in given]
+    if not methods:
+        raise InputError("Name at least one recipe.")
+    if all(method.name != "size" for method in methods):
+        methods.append(SIZE_BASELINE)
+    names = Counter(method.name for method in methods)
+    if repeated := [name for name, count in names.items() if count > 1]:
+        raise InputError(f"More than one recipe is named {listed(repeated)}.")
+    return methods
+
+
+def _each_table(tables: Tables, reading: dict[str, Any]) -> list[Dataset]:
+    given = list(tables) if isinstance(tables, list | tuple) else [tables]
+    if not given:
+        raise InputError("Name at least one table.")
+    datasets = [
+        training_rows(source, **reading)
+        for table in given
+        for source in ([table] if isinstance(table, Dataset) else expand_sources(table))
+    ]
+    names = Counter(dataset.name for dataset in datasets)
+    return [
+        replace(dataset, name=f"{dataset.name} ({number})") if names[dataset.name] > 1 else dataset
+        for number, dataset in enumerate(datasets, 1)
+    ]
+
+
+def _plans(
+    datasets: list[Dataset], splitting: Protocol, seeds: Sequence[int]
+) -> tuple[list[Plan], list[str]]:
+    """A table that cannot be split is reported, and the others go on."""
+    plans, refusals = [], []
+    for dataset in datasets:
+        try:
+            check_trainable(dataset)
+            plans.append(splitting(dataset, seeds))
+        except InputError as error:
+            refusals.append(str(error))
+    if not plans:
+        raise InputError(" ".join(refusals))
+    tables_by_note: dict[str, list[str]] = {}
+    for dataset in datasets:
+        for note in dataset.notes:
+            tables_by_note.setdefault(note, []).append(dataset.name)
+    notes = [f"{listed(names, 3)}: {note}" for note, names in tables_by_note.items()]
+    notes += [note for plan in plans for note in plan.notes]
+    return plans, notes + [f"Left out: {refusal}" for refusal in refusals]
+
+
+def _store(store: StrPath | bool) -> CellStore | None:
+    if not isinstance(store, bool):
+        return CellStore(store)
+    cache = cache_folder(load_settings()) if store else None
+    return CellStore(cache / "bench") if cache else None
