@@ -8,6 +8,8 @@ from faultcast.datasets.commits.earlier import Earlier, numbered, paired
 from faultcast.history.records import NONE, Depth, History
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".d.ts")
+# Where the licence and the imports stand.
+_TOP_LINES = 40
 
 
 def lines_before(history: History, rows: Ints) -> Floats:
@@ -23,23 +25,37 @@ def shape(history: History, rows: Ints) -> dict[str, Floats]:
         return np.bincount(hunks.change, amount, len(changes))[rows].astype(np.float64)
 
     is_header = np.array([path.endswith(_HEADERS) for path in history.paths], dtype=np.float64)
+    depth = np.array([path.count("/") for path in history.paths], dtype=np.float64)
+    # A mechanical edit repeats itself, within a file and from one file to the next.
+    kinds_of_hunk = np.unique(paired(hunks.change, _size_key(hunks.old_count, hunks.new_count)))
+    sizes = paired(changes.commit[rows], _size_key(changes.deleted[rows], changes.added[rows]))
+    _, size, alike = np.unique(sizes, return_inverse=True, return_counts=True)
     return {
         "added": changes.added[rows] * 1.0,
         "deleted": changes.deleted[rows] * 1.0,
         "code_added": changes.code_added[rows] * 1.0,
         "code_deleted": changes.code_deleted[rows] * 1.0,
         "hunks": over_hunks(np.ones(len(hunks.change))),
+        "distinct_hunks": np.bincount(kinds_of_hunk >> 32, minlength=len(changes))[rows] * 1.0,
+        "files_alike": alike[size] * 1.0,
         "insertions": over_hunks(hunks.old_count == 0),
         "one_line_swaps": over_hunks((hunks.old_count == 1) & (hunks.new_count == 1)),
         "rewritten": over_hunks(np.minimum(hunks.old_count, hunks.new_count)),
         "scatter": over_hunks(np.sqrt(hunks.new_count)),
-        "top_added": over_hunks(hunks.new_count * (hunks.new_start + hunks.new_count <= 40)),
+        "added_near_top": over_hunks(
+            hunks.new_count * (hunks.new_start + hunks.new_count <= _TOP_LINES)
+        ),
         "lines_before": lines_before(history, rows),
         "creates": (changes.base[rows] == NONE) * 1.0,
         "removes": (changes.lines[rows] == 0) * 1.0,
         "alters_code": (changes.depth[rows] == Depth.CODE) * 1.0,
         "is_header": is_header[changes.path[rows]],
+        "path_depth": depth[changes.path[rows]],
     }
+
+
+def _size_key(deleted: Ints, added: Ints) -> Ints:
+    return np.minimum(deleted, 0xFFFF) << 16 | np.minimum(added, 0xFFFF)
 
 
 def past(history: History, rows: Ints) -> dict[str, Floats]:

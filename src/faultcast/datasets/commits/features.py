@@ -21,6 +21,7 @@ def change_set(history: History) -> ChangeSet:
         return totals[commit].astype(np.float64)
 
     source, tests = is_source(history), edited & (changes.kind == Kind.TEST)
+    created = changes.base == NONE
     shape = edits.shape(history, rows)
     written = np.bincount(edit_row, np.sqrt(shape["code_added"]), len(commit)).astype(np.float64)
     features = {
@@ -29,7 +30,9 @@ def change_set(history: History) -> ChangeSet:
         "product_files": per_commit(edited & changes.selected),
         "product_code_added": per_commit(edited & changes.selected, changes.code_added),
         "product_code_deleted": per_commit(edited & changes.selected, changes.code_deleted),
+        "product_files_created": per_commit(edited & changes.selected & created),
         "test_files": per_commit(tests),
+        "test_files_created": per_commit(tests & created),
         "test_code_added": per_commit(tests, changes.code_added),
         "test_code_deleted": per_commit(tests, changes.code_deleted),
         "doc_files": per_commit(changes.kind == Kind.DOC),

@@ -11,15 +11,7 @@ from faultcast.datasets.commits.kamei import kamei_features
 from faultcast.datasets.mined.columns import label_columns, times
 from faultcast.history.records import History
 
-_SUMMED = {
-    "hunks": "hunks",
-    "insertions": "insertions",
-    "one_line_swaps": "one_line_swaps",
-    "rewritten": "rewritten",
-    "scatter": "scatter",
-    "creates": "files_created",
-    "removes": "files_removed",
-}
+_SUMMED = ("hunks", "distinct_hunks", "insertions", "one_line_swaps", "rewritten", "scatter")
 _AVERAGED = ("file_", "folder_")
 
 
@@ -53,7 +45,7 @@ def _over_edits(changes: ChangeSet) -> dict[str, Floats]:
     features = changes.edit_features
     weight = np.sqrt(features["code_added"] + 1)
     whole = changes.total(weight)
-    sums = {column: changes.total(features[name]) for name, column in _SUMMED.items()}
+    sums = {name: changes.total(features[name]) for name in _SUMMED}
     return sums | {
         name: changes.total(values * weight) / whole
         for name, values in features.items()

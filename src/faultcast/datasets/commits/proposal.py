@@ -1,0 +1,92 @@
+"""Work that has not landed, after the history that it builds on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from faultcast.core.arrays import Ints
+from faultcast.core.change_set import ChangeSet, Outcomes
+from faultcast.core.errors import InputError, listed
+from faultcast.datasets.commits.features import change_set, labelled
+from faultcast.history.interpret import find_boundary
+from faultcast.history.pending import with_change, with_commits
+from faultcast.history.records import NONE, History, Kind
+from faultcast.history.repository import DEEPEN
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """``history`` is ``base`` followed by the proposed commits. Only ``base`` gives labels."""
+
+    base: History
+    history: History
+
+    @classmethod
+    def of(cls, base: History, head: str | None, *, each: bool = False) -> Self:
+        """What leads to ``head``, as one commit or as ``each``; without a head, what is staged."""
+        proposal = cls(base, with_commits(base, head) if each and head else with_change(base, head))
+        proposal._refuse_gaps()
+        return proposal
+
+    @cached_property
+    def everything(self) -> ChangeSet:
+        return change_set(self.history)
+
+    @cached_property
+    def edits(self) -> ChangeSet:
+        """The proposed commits that edit product code."""
+        return self.everything.where(self.everything.commit > self.base.head)
+
+    def outcomes(self) -> Outcomes:
+        return labelled(self.base, self.everything.where(self.everything.commit <= self.base.head))
+
+    def commits(self) -> list[int]:
+        """The rows of the proposed commits, merges aside."""
+        first = self.base.head + 1
+        return [
+            first + row for row in np.flatnonzero(~self.history.commits.is_merge[first:]).tolist()
+        ]
+
+    def changes_of(self, commit: int) -> Ints:
+        history = self.history
+        return np.arange(history.changes_until(commit - 1), history.changes_until(commit))
+
+    def paths(self, changes: Ints) -> list[str]:
+        return [self.history.paths[path] for path in self.history.changes.path[changes].tolist()]
+
+    def unscored(self, commit: int) -> list[str]:
+        """What a commit changes that could break the product, and that the model cannot judge."""
+        changes, rows = self.history.changes, self.changes_of(commit)
+        base = changes.base[rows]
+        # A product file that moves among the tests leaves the product.
+        was_product = (base != NONE) & (changes.kind[base] == Kind.PRODUCT)
+        harmless = np.isin(changes.kind[rows], [Kind.TEST, Kind.DOC]) & ~was_product
+        scored = self._scored[rows]
+        return sorted(self.paths(rows[~harmless & ~scored]))
+
+    @cached_property
+    def _scored(self) -> Ints:
+        return np.bincount(self.edits.edit_change, minlength=len(self.history.changes)).astype(bool)
+
+    def _refuse_gaps(self) -> None:
+        """A change that cannot be read would otherwise look small, or look like a whole project."""
+        history, first = self.history, len(self.base.changes)
+        if find_boundary(history.repository, history.log)[self.base.head + 1 :].any():
+            raise InputError(f"This shallow clone was cut within the range; {DEEPEN}.")
+        changes = history.changes
+        rows = first + np.flatnonzero(history.log.changes.opaque[first:] & changes.selected[first:])
+        if not len(rows):
+            return
+        sides = {
+            row: {changes.blob[side] for side in (row, changes.base[row]) if side != NONE} - {""}
+            for row in rows.tolist()
+        }
+        with history.repository.store() as store:
+            present = store.sizes(set().union(*sides.values())).keys()
+        if lacking := [row for row, blobs in sides.items() if blobs - present]:
+            raise InputError(
+                f"This clone lacks the content of {listed(self.paths(np.array(lacking)), 3)}. "
+                "Run `git fetch --refetch --no-filter`."
+            )
