@@ -44,6 +44,7 @@ def bench_report(grid: list[list[Outcome]], measure: str, notes: list[str]) -> R
         f"{subject}: {'; '.join(dict.fromkeys(plan.description for plan in plans))}",
         {
             "measure": measure,
+            "measure_title": MEASURES[measure].title,
             "seeds": list(dict.fromkeys(split.seed for split in plans[0].splits)),
             "cells": {"total": cells, "resumed": resumed, "failed": len(failures)},
             "failures": failures,

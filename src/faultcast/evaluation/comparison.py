@@ -52,7 +52,9 @@ def compare(grid: list[list[Outcome]], measure: str = "auc") -> Comparison:
     by_split = [_split_scores(row, measure) for row in grid]
     mean_ranks = ranks.mean_ranks(sign * by_table)
     order = np.lexsort((-sign * by_table.mean(axis=0), mean_ranks)).tolist()
-    groups = _groups([sign * scores for scores in by_split])
+    # The splits give the spread; centring them on the table's score keeps groups in its order.
+    centred = (s - s.mean(axis=0) + pooled for s, pooled in zip(by_split, by_table, strict=True))
+    groups = _groups([sign * scores for scores in centred])
     ranking = [
         {"recipe": names[at], "mean_rank": float(mean_ranks[at]), "group": groups[at]}
         | {name: mean_of_defined(row[at].measures[name] for row in grid) for name in MEASURES}

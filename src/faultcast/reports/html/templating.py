@@ -1,0 +1,31 @@
+"""Filling templates, in which every value is escaped unless it is ``Markup``."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from faultcast.core.report import Report
+from faultcast.core.version import __version__
+from faultcast.reports.cells import NUMERIC, hidden_rows_note, printable, shown_cells
+
+
+def fill(template: str, report: Report, **values: Any) -> str:
+    return _environment().get_template(template).render(report=report, **values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("faultcast.reports.html"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(version=__version__, NUMERIC=NUMERIC)
+    environment.filters.update(
+        printable=printable, shown_cells=shown_cells, hidden_rows_note=hidden_rows_note
+    )
+    return environment
