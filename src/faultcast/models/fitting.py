@@ -34,8 +34,13 @@ def fit_model(
     seed: int = 0,
     *,
     definition: Recipe | None = None,
+    calibrate: bool = True,
 ) -> Model:
-    """Train on a dataset. ``definition`` stands in for a recipe that is not in the catalog."""
+    """Train on a dataset.
+
+    ``definition`` stands in for a recipe that is not in the catalog. Without ``calibrate`` the
+    learner's own score is the risk and the threshold is one half, as in the papers.
+    """
     choice = RecipeChoice.of(recipe)
     definition = definition or find_recipe(choice.name)
     check_seed(seed)
@@ -47,14 +52,16 @@ def fit_model(
     if dataset.size_column in schema.encoded_names and "size_column" not in choice.params:
         set_everywhere(pipeline, "size_column", schema.encoded_names.index(dataset.size_column))
 
-    splits = _calibration_splits(X, y, used.groups, seed)
+    splits = _calibration_splits(X, y, used.groups, seed) if calibrate else []
     with progress(f"Training {choice.name}", len(splits) + 1) as advance:
         estimator = _fit(pipeline, X, y, choice)
         held_back = np.full(len(y), np.nan)
         for train, test in splits:
             advance(1)
             held_back[test] = defect_scores(_fit(pipeline, X[train], y[train], choice), X[test])
-    calibration, threshold = _calibrate(held_back, estimator, X, y)
+    calibration, threshold = (
+        _calibrate(held_back, estimator, X, y) if calibrate else (Calibration(), 0.5)
+    )
     provenance = Provenance(
         recipe=choice,
         seed=seed,
