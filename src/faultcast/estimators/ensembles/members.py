@@ -17,6 +17,7 @@ from faultcast.estimators.trees.rules import numbered
 
 # Most learners refuse a single class, and those that validate need a few rows of each.
 _FEWEST_OF_A_CLASS = 3
+_MOST_COPIES = 10
 
 
 def bootstrap_counts(y: Ints, weights: Floats, generator: np.random.Generator) -> Floats:
@@ -37,7 +38,7 @@ def fit_member(estimator: Any, X: Floats, y: Ints, weights: Floats, seed: int) -
     if has_fit_parameter(member, "sample_weight"):
         kept = weights > 0
         return member.fit(X[kept], y[kept], sample_weight=weights[kept])
-    if (weights % 1).any() or weights.mean() > 2:
+    if (weights % 1).any() or weights.mean() > _MOST_COPIES:
         weights = bootstrap_counts(y, weights, np.random.default_rng(seed))
     rows = np.repeat(np.arange(len(y)), weights.astype(np.int64))
     return member.fit(X[rows], y[rows])

@@ -45,14 +45,29 @@ def weakest_link_prices(column: Ints, ends: Ints, gains: Floats) -> Floats:
 
 def split_prices(tree: Trees) -> Floats:
     """Prices as a share of the training weight, so that trees of other sizes compare."""
-    gains = np.maximum(_error_removed(tree, tree.counts), 0) / tree.counts[0].sum()
+    totals = tree.counts.sum(axis=1)
+    errors = totals * (1 - (tree.frequencies**2).sum(axis=1))
+    gains = np.maximum(tree.split_gains(errors), 0) / totals[0]
     return weakest_link_prices(tree.column, tree.ends, gains)
 
 
-def held_out_trial(tree: Trees, X: Floats, rows: Ints, class_weights: Floats) -> Trial:
-    """Each split's price, and the squared error that it removes on rows it has not seen."""
-    counts = tree.sum_over_leaves(count_in_leaves(tree.links(), X, rows, class_weights))
-    return split_prices(tree), _error_removed(tree, counts)
+def held_out_trial(
+    tree: Trees, X: Floats, rows: Ints, class_weights: Floats, n_trees: int
+) -> Trial:
+    """Each split's price, and the squared error that it removes on rows it has not seen.
+
+    The error is that of a mean of ``n_trees`` such trees, if their splits change a row's answer
+    independently: a change towards the truth counts in full, and its square ``n_trees`` times
+    less. Judged alone, most splits on rare defects look like noise, and the forest loses them.
+    """
+    held = tree.sum_over_leaves(count_in_leaves(tree.links(), X, rows, class_weights))
+    answers, totals = tree.frequencies, held.sum(axis=1, keepdims=True)
+    inner, removed = np.flatnonzero(~tree.is_leaf), np.zeros(len(held))
+    for child in (inner + 1, tree.ends[inner + 1]):
+        change = answers[child] - answers[inner]
+        residual = held[child] - totals[child] * answers[inner]
+        removed[inner] += (2 * change * residual - totals[child] * change**2 / n_trees).sum(axis=1)
+    return split_prices(tree), removed
 
 
 def prune_by_trials(tree: Trees, trials: Sequence[Trial]) -> Trees:
@@ -64,9 +79,3 @@ def prune_by_trials(tree: Trees, trials: Sequence[Trial]) -> Trees:
     falling = np.argsort(-tried, kind="stable")
     benefit = np.append(0, removed[falling].cumsum())[np.searchsorted(-tried[falling], -typical)]
     return tree.pruned(prices <= steps[benefit >= benefit.max() - 1e-9][-1])
-
-
-def _error_removed(tree: Trees, counts: Floats) -> Floats:
-    answers = tree.frequencies
-    errors = counts * (1 - 2 * answers + (answers**2).sum(axis=1, keepdims=True))
-    return tree.split_gains(errors.sum(axis=1))

@@ -29,19 +29,20 @@ class CSForestClassifier(TreesClassifier):
 
     It departs from WEKA's plug-in where that is at fault. The default costs follow the
     positive class, not the order of the classes. Scores are probabilities, not inverse costs.
-    The goodness filter keeps the splits near the best, where WEKA's keeps the others.
-    Subtrees with a pure leaf can be pruned. Rows with missing values are shared between
+    The goodness filter keeps the splits near the best, where WEKA's drops them; poorer roots
+    only fill the places that remain. Rows with missing values are shared between
     branches, not dropped. Expected cost is the harmonic mean of the labels' costs for any
-    number of classes. Thresholds are midpoints, and no tree is planned twice.
+    number of classes. Thresholds are midpoints, and no tree is planned twice. As in WEKA, a
+    subtree with a pure leaf is never pruned: pruning those as well ranks defects worse.
 
     Parameters
     ----------
     n_estimators
-        The most trees. There are fewer when good splits run out.
+        The most trees. There are fewer when splits run out.
     min_samples_leaf
         The least weight on each side of a split.
     goodness
-        A forced split reduces cost by at least 1 - ``goodness`` of what the best one does.
+        A good split reduces cost by at least 1 - ``goodness`` of what the best one does.
     separation
         Forced splits on one feature lie further apart than this share of its range.
     confidence
@@ -101,6 +102,11 @@ class CSForestClassifier(TreesClassifier):
         trees = in_threads(builder.tree, plans, self.n_jobs, X.size)
         self.trees_ = Trees.joined(trees or [builder.subtree(sample, None)])
         return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The class frequencies of the leaves that a row reaches, taken together."""
+        X = self._scoring_data(X)
+        return self.trees_.probabilities(X, self.trees_.counts)
 
     def predict(self, X: Any) -> Any:
         """The label with the least expected cost."""

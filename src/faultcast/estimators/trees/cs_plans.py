@@ -42,28 +42,30 @@ class Planner:
     gaps: Floats
 
     def plans(self, sample: Sample, wanted: int) -> list[Plan]:
-        """A tree for each good root; then, while more are wanted, for good second levels."""
-        roots = self.good_cuts(sample)
+        """Good roots; while more are wanted, their good second levels; then the next best roots."""
+        roots = self.good_cuts(sample, self.goodness)
         plans = [Plan(root) for root in roots]
         for root in roots:
             if len(plans) >= wanted:
                 break
             sides = self.sides(sample, root)
-            left, right = (self.good_cuts(side) for side in sides)
+            left, right = (self.good_cuts(side, self.goodness) for side in sides)
             sizes = [side.weights.sum() for side in sides]
             further = int(np.average([len(left), len(right)], weights=sizes) + 1e-9)
             # Each side's best cut is the one that the root's own tree took.
             for rank in range(1, min(further + 1, max(len(left), len(right)))):
                 plans.append(Plan(root, (_at(left, rank), _at(right, rank))))
+        if len(plans) < wanted:
+            plans += [Plan(root) for root in self.good_cuts(sample, 1.0)[len(roots) :]]
         return plans[:wanted]
 
     def sides(self, sample: Sample, cut: Cut) -> tuple[Sample, Sample]:
         return divide(sample, cut.column, cut.place, self.criterion.min_leaf)
 
-    def good_cuts(self, sample: Sample) -> list[Cut]:
+    def good_cuts(self, sample: Sample, goodness: float) -> list[Cut]:
         """Well separated cuts that reduce cost nearly as much as the best, best first."""
         gains = cut_gains(sample, self.criterion)
-        enough = max(gains.max(initial=0) * (1 - self.goodness), _LEAST_GAIN * sample.weights.sum())
+        enough = max(gains.max(initial=0) * (1 - goodness), _LEAST_GAIN * sample.weights.sum())
         found = []
         for column in np.flatnonzero((gains >= enough).any(axis=1)).tolist():
             places = np.flatnonzero(gains[column] >= enough)

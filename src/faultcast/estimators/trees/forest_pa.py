@@ -24,9 +24,10 @@ class ForestPAClassifier(TreesClassifier):
 
     It departs from WEKA's plug-in where that is at fault. Use of a feature is read from the
     tree, not from substrings of its printed form. Weights recover over the tree's true height,
-    and never pass 1. Copies of a row stay in one pruning fold. Pruning minimises squared error,
-    because counting mistakes cuts a tree on rare defects down to one leaf. A cut that leaves too
-    little on a side gives way to the next best. Labels follow the averaged probabilities.
+    and never pass 1. Copies of a row stay in one pruning fold. Pruning minimises the forest's
+    squared error, because counting one tree's mistakes on rare defects cuts it down to a leaf.
+    A cut that leaves too little on a side gives way to the next best. Labels follow the
+    averaged probabilities.
 
     Parameters
     ----------
@@ -94,7 +95,8 @@ class ForestPAClassifier(TreesClassifier):
                 return grow_tree(X, sample, criterion)
             held = folds == fold
             tree = grow_tree(X, subsample(sample, 1.0 - held, 0.0), criterion)
-            return held_out_trial(tree, X, sample.rows[held], sample.weights[held])
+            rows, class_weights = sample.rows[held], sample.weights[held]
+            return held_out_trial(tree, X, rows, class_weights, self.n_estimators)
 
         if not folds.any():
             return grow_tree(X, sample, criterion)

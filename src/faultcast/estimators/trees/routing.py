@@ -202,7 +202,7 @@ def reachable(links: Links) -> Ints:
 
 @kernel
 def costlier_than_leaf(links: Links, costs: Floats, confidence: float, z: float) -> Ints:
-    """1 for the subtrees whose pessimistic cost is above that of one majority leaf."""
+    """1 for the subtrees without a pure leaf whose pessimistic cost is above one leaf's."""
     size, classes = links.counts.shape
     lowest, cut = np.empty(size), np.zeros(size, np.int64)
     for node in range(size - 1, -1, -1):
@@ -213,10 +213,12 @@ def costlier_than_leaf(links: Links, costs: Floats, confidence: float, z: float)
         wrong, wrong_cost = 0.0, 0.0
         for other in range(classes):
             if other != label:
-                # The small addition lets a pure leaf's errors be of every other class alike.
-                wrong += links.counts[node, other] + 1e-9
-                wrong_cost += (links.counts[node, other] + 1e-9) * costs[label, other]
-        errors = pessimistic_errors(total, total - links.counts[node, label], confidence, z)
+                wrong += links.counts[node, other]
+                wrong_cost += links.counts[node, other] * costs[label, other]
+        if wrong == 0:
+            lowest[node] = -np.inf
+            continue
+        errors = pessimistic_errors(total, wrong, confidence, z)
         lowest[node] = costs[label, label] * (total - errors) + errors * wrong_cost / wrong
         if links.column[node] >= 0:
             as_tree = lowest[links.left[node]] + lowest[links.right[node]]
