@@ -41,6 +41,13 @@ def test_the_origin_wrote_the_line_that_the_fix_rewrites(story, bug):
     assert_origin(story, bug)
 
 
+@pytest.mark.parametrize(("day", "fresh_wins"), [(100, False), (399, True)])
+def test_only_a_much_fresher_neighbour_outweighs_the_rewritten_line(story, bug, day, fresh_wins):
+    neighbour = replace_line(story, "Beside it", code(6), code("other"), day=day)
+    replace_line(story, "Fix a crash", code("bug"), code(5), day=400)
+    assert_origin(story, neighbour if fresh_wins else bug)
+
+
 def test_a_fix_that_only_adds_is_traced_from_its_context(story, bug):
     replace_line(story, "Unrelated", code(25), code("other"))
     replace_line(story, "Fix a crash", code("bug"), code("guard", "bug"))
@@ -80,6 +87,16 @@ def test_the_origin_is_found_behind_a_merge(story):
     story.commit("Extend", {"app.py": code(*range(31))})
     story.merge("topic", files={"app.py": code("bug", *range(1, 31))})
     replace_line(story, "Fix a crash", code("bug"), code(0))
+    assert_origin(story, bug)
+
+
+@pytest.mark.parametrize("path", ["part.py", "lib/part.py"], ids=["edited", "moved"])
+def test_a_file_that_one_side_of_a_merge_lacks(story, path):
+    story.commit("Start a library", {"part.py": code(*"abc")}, branch="library")
+    bug = story.commit("Speed up", {"part.py": code("a", "bug", "c")}, branch="library")
+    top = code(*range(20)) if path == "part.py" else ""
+    story.commit("Import", {path: top + code("a", "bug", "c")}, merging=["library"])
+    replace_line(story, "Fix a crash", code("bug"), code("b"), path)
     assert_origin(story, bug)
 
 

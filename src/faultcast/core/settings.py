@@ -50,7 +50,7 @@ class Settings:
 
     def with_flags(self, **flags: Any) -> "Settings":
         """These settings under the flags that were given; None and ``[]`` mean not given."""
-        given = {}
+        given: dict[str, Any] = {}
         for key, value in flags.items():
             if key not in KEYS:
                 raise unknown_name("setting", key, KEYS)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from faultcast.core.errors import InputError, listed
 
@@ -73,7 +74,11 @@ def _words(value: Any) -> str:
     """A cell, or the names in what an API returns for a type or for labels."""
     if isinstance(value, list):
         return " ".join(map(_words, value))
-    return _words(value.get("name")) if isinstance(value, dict) else str(value or "")
+    return (
+        _words(value.get("name"))
+        if isinstance(value, dict)
+        else normalize("NFKC", str(value or ""))
+    )
 
 
 def _read_issues(path: Path) -> list[Issue]:

@@ -52,8 +52,8 @@ class NamedOrigins:
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
         commits: dict[str, list[int]] = {}
-        for commit in range(len(self._commits)):
-            subject = self._commits.subject(commit)
+        for commit, message in enumerate(self._commits.message):
+            subject = message.partition("\n")[0]
             commits.setdefault(subject, []).append(commit)
             if subject.endswith(")") and (request := _SQUASHED.search(subject)):
                 commits.setdefault(f"#{request[1]}", []).append(commit)

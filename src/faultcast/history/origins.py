@@ -16,8 +16,9 @@ from faultcast.history.suspects import Clue, Suspects, find_suspects
 
 # Log-odds that a commit is the origin, from a conditional logit on fixes whose authors named
 # one. Most bugs are found young, so a fresh line beside the fix can outweigh an old one in it.
+# REMOVED is one above its fitted value, so that this takes a line about three times as young.
 # Size and author are left out on purpose: models trained on these labels use them as features.
-CLUE_WEIGHTS = {Clue.REMOVED: 2.5, Clue.MOVED: 1.25, Clue.CLOSE: 1.4, Clue.NEARBY: 1.1}
+CLUE_WEIGHTS = {Clue.REMOVED: 3.5, Clue.MOVED: 1.25, Clue.CLOSE: 1.4, Clue.NEARBY: 1.1}
 AGE_WEIGHT = -0.86
 _DAY = 86400
 
@@ -127,7 +128,7 @@ def _named_links(history: History, fixes: Ints) -> list[tuple[int, ...]]:
         rows = range(history.changes_until(commit - 1), history.changes_until(commit))
         return dict(zip(changes.file[rows.start : rows.stop].tolist(), rows, strict=True))
 
-    links = []
+    links: list[tuple[int, ...]] = []
     for fix in fixes.tolist():
         for origin in names.of(fix):
             if unfit[origin]:

@@ -6,6 +6,7 @@ from enum import IntFlag
 import numpy as np
 
 from faultcast.core.arrays import Ints
+from faultcast.history.collector import without_cycle_collection
 from faultcast.history.ownership import replay
 from faultcast.history.records import History
 
@@ -31,6 +32,7 @@ class Suspects:
     clues: Ints
 
 
+@without_cycle_collection()
 def find_suspects(history: History, fixing: Ints) -> Suspects:
     """``fixing`` holds rows of the changes, each of which has a base."""
     by_base: dict[int, list[int]] = {}

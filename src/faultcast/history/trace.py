@@ -75,7 +75,7 @@ def _from_its_files(
     Seen through a few files, a rename looks like a new file and mass reformatting like a small
     edit. So each answer is checked against its whole commit, and the search goes on behind it.
     """
-    if len(store.line("rev-list", "--parents", "-1", sha).split()) != 2:
+    if _count_parents(store, sha) != 1:
         return None
     [diffs] = diff_commits(store, [sha])
     edited = [diff for diff in diffs if diff.old_blob and syntax_of(diff.path)] or diffs
@@ -91,7 +91,7 @@ def _from_its_files(
         if not len(origins.fix):
             return history, origins
         origin = int(origins.origin[0])
-        if log.commits.is_merge[origin]:
+        if _count_parents(store, log.commits.sha[origin]) > 1:
             is_new = (log.changes.base[origins.origin_change] == NONE).any()
             return None if is_new else (history, origins)
 
@@ -104,6 +104,11 @@ def _from_its_files(
         else:
             return history, origins
     return None
+
+
+def _count_parents(store: ObjectStore, sha: str) -> int:
+    """In the repository; a log of a few files has fewer."""
+    return len(store.line("rev-list", "--parents", "-1", sha).split()) - 1
 
 
 def _is_reformatting(message: str, diffs: list[FileDiff]) -> bool:

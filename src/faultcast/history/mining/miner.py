@@ -1,14 +1,13 @@
 """The pass itself: git diffs batches of commits side by side, and the log takes them in order."""
 
-import gc
 import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any
 
 from faultcast.core.progress import progress
+from faultcast.history.collector import without_cycle_collection
 from faultcast.history.mining.graph import Commit, new_commits
 from faultcast.history.mining.log import TABLES, Log, concatenate, from_rows
 from faultcast.history.mining.patches import FileDiff, diff_commits, list_merges
@@ -24,19 +23,7 @@ MOST_WORKERS = 4
 Batch = list[tuple[Commit, list[FileDiff]]]
 
 
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """The pass makes millions of small objects and no cycles, so searching for them is waste."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_cycle_collection()
+@without_cycle_collection()
 def extend_log(log: Log, store: ObjectStore, tip: str, paths: Sequence[str] = ()) -> Log:
     """The log, followed by the ancestors of ``tip`` that it lacks; of ``paths`` alone, if given."""
     rows = {sha: row for row, sha in enumerate(log.commits.sha)}
@@ -92,8 +79,8 @@ def _diffed(store: ObjectStore, commits: Sequence[Commit], paths: Sequence[str])
 
 def _diff(store: ObjectStore, commits: Sequence[Commit], paths: Sequence[str]) -> Batch:
     # Packs store old versions as differences from new ones, so newest first is fastest.
-    plain = [commit.sha for commit in reversed(commits) if len(commit.parents) < 2]
+    plain = {c.sha: " ".join([c.sha, *c.parents]) for c in commits[::-1] if len(c.parents) < 2}
     merges = {commit.sha: commit.parents[0] for commit in commits if len(commit.parents) > 1}
-    diffs = dict(zip(plain, diff_commits(store, plain, paths), strict=True))
+    diffs = dict(zip(plain, diff_commits(store, list(plain.values()), paths), strict=True))
     diffs.update(zip(merges, list_merges(store, list(merges.items()), paths), strict=True))
     return [(commit, diffs[commit.sha]) for commit in commits]

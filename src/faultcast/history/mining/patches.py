@@ -45,8 +45,8 @@ Reader = Callable[[bytes, Syntax], Edit]
 def diff_commits(
     store: ObjectStore, commits: Sequence[str], paths: Sequence[str] = ()
 ) -> list[list[FileDiff]]:
-    """What each of these commits, none of them a merge, changed."""
-    options = ("--stdin", *_PATCH, *_RENAMES, "--", *paths)
+    """What each commit changed since its first parent, or since the id that follows its own."""
+    options = ("--stdin", "--diff-merges=first-parent", *_PATCH, *_RENAMES, "--", *paths)
     return _patches(store, options, as_input(commits), read_edit) if commits else []
 
 
