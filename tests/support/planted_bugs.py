@@ -1,9 +1,9 @@
 """A project with planted bugs, each of which a later commit fixes by rewriting its line."""
 
 import random
-from itertools import count
+from itertools import count, islice
 
-from tests.support.repositories import ScriptedRepository, code
+from tests.support.repositories import ScriptedRepository
 
 FRAGILE = ["src/engine/parser.py", "src/engine/planner.py"]
 STURDY = [f"src/views/page{n}.py" for n in range(6)]
@@ -18,7 +18,7 @@ def project_with_bugs(path, commits=300, seed=0):
     chance, serial = random.Random(seed), count()
 
     def fresh(lines):
-        return code(*(next(serial) for _ in range(lines)))
+        return "".join(f"def get_{n}(x): return x + {n}\n" for n in islice(serial, lines))
 
     story = ScriptedRepository(path)
     paths = [*FRAGILE, *STURDY, "tests/test_engine.py"]

@@ -54,13 +54,14 @@ def test_the_defective_commits_are_the_planted_ones(project, tmp_path):
     assert len(defective & buggy) >= 0.9 * len(defective | buggy)
 
 
-@pytest.mark.parametrize("level", ["commit", "file"])
+@pytest.mark.parametrize("level", ["commit", "file", "function"])
 @pytest.mark.parametrize("ending", ["csv", "parquet", "arff"])
 def test_a_reader_takes_every_measure_and_nothing_else(project, tmp_path, level, ending):
     path = tmp_path / f"table.{ending}"
     report = faultcast.mine(project[0], path, level)
     dataset = faultcast.read_table(path)
     others = {"repository", "sha", "path", "revision", "observed_at", "label_known_at", "defective"}
+    others |= {"name", "line", "end_line"}
     assert set(dataset.feature_names) == set(report["columns"]) - others
     assert dataset.label_column == "defective"
     assert len(dataset) == report["repositories"][0]["rows"]
@@ -95,6 +96,23 @@ def test_files_at_tags_and_dates(small, tmp_path):
     assert table["fixes"].to_list() == [0] * 6 + [1, 0, 0]
 
 
+def test_only_the_function_that_a_fix_changed_is_defective(small, tmp_path):
+    table = mined(small.path, tmp_path, "function", at="v1.0")
+    rows = table.select("path", "name", "line", "cyclomatic", "defective").rows()
+    assert rows == [("a.py", "one", 1, 1, False), ("a.py", "two", 5, 1, True)]
+    assert table["halstead_volume"].min() > 0
+
+
+def test_a_learner_is_not_taught_that_recent_commits_are_defective(small, project, tmp_path):
+    table = mined([project[0], small.path], tmp_path, jobs=1)
+    last = pl.col("observed_at").max().over("repository")
+    recent = table.select(pl.col("observed_at") > last - timedelta(days=365)).to_series()
+    assert table.filter(recent)["defective"].sum() > 0
+    known = faultcast.read_table(tmp_path / "table.parquet").known
+    assert not known[recent.to_numpy()].any()
+    assert known[~recent.to_numpy()].mean() > 0.98
+
+
 def test_a_tag_on_a_release_branch_stands_for_where_the_branch_left(small, tmp_path):
     small.branch("stable")
     small.append("Backport", "b.py", branch="stable")
@@ -105,7 +123,7 @@ def test_a_tag_on_a_release_branch_stands_for_where_the_branch_left(small, tmp_p
     assert set(pl.read_csv(tmp_path / "table.csv")["revision"]) == {small.git("rev-parse", "main")}
 
 
-@pytest.mark.parametrize("level", ["file"])
+@pytest.mark.parametrize("level", ["file", "function"])
 def test_later_commits_change_no_feature_of_a_snapshot(project, tmp_path, level):
     early = mined(project[0], tmp_path, level, revision="main~150", at="main~150")
     late = mined(project[0], tmp_path, level, at="main~150")

@@ -107,11 +107,11 @@ class _Request:
             table = commit_table(history, authors=self.authors)
         else:
             from faultcast.datasets.mined.moments import find_moments
-            from faultcast.datasets.mined.snapshots import file_table
+            from faultcast.datasets.mined.snapshots import snapshot_table
 
             moments, remarks = find_moments(history, self.at, self.tags)
             notes += remarks
-            table = file_table(history, moments)
+            table = snapshot_table(history, moments, "file" if self.level == "file" else "function")
         if not table.height:
             notes.append(f"There is no {self.level} of product code to make a row from.")
         elif not history.commits.is_fix.any():

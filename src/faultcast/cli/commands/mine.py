@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from faultcast.cli.output import FormatOption, Output, check_destination
+from faultcast.cli.protocol_options import JobsOption
 from faultcast.cli.repository_options import RepositoryOptions, RevisionOption
 
 
@@ -37,12 +38,7 @@ def mine(
     authors: Annotated[
         bool, typer.Option("--authors", help="Add each commit's author, by name and address.")
     ] = False,
-    jobs: Annotated[
-        int | None,
-        typer.Option(
-            min=1, metavar="N", help="Repositories to mine at once; by default one a core."
-        ),
-    ] = None,
+    jobs: JobsOption = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Mine on this Dask scheduler's workers.")
     ] = None,

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.core.dataset import CLEAN, DEFECTIVE, Dataset
+from faultcast.core.dataset import CLEAN, DEFECTIVE, UNKNOWN, Dataset
 from faultcast.core.errors import listed
 from faultcast.datasets.tables.names import is_metric, letters, words
 
@@ -73,6 +73,31 @@ def without_leaks(dataset: Dataset, keep: list[str]) -> Dataset:
             f"Left out {listed(leaks, 20)}: the values give the label away (--keep overrides).",
         ),
     )
+
+
+def without_early_labels(dataset: Dataset) -> Dataset:
+    """The dataset with no labels in a last period in which only defects can be known yet.
+
+    A bug is known once it is found, but a row is clean only after a wait. Learning from such a
+    period would teach that whatever is recent is defective.
+    """
+    labels, observed = dataset.labels, dataset.observed_at
+    if observed is None or dataset.label_known_at is None or not (labels == CLEAN).any():
+        return dataset
+    rows = pl.DataFrame({"label": labels, "time": observed.astype("datetime64[ms]")})
+    rows = rows.with_columns(project=0 if dataset.projects is None else dataset.projects)
+    label, time = pl.col("label"), pl.col("time")
+    after_last_clean = (time > time.filter(label == CLEAN).max()).fill_null(True)
+    waiting = after_last_clean & (after_last_clean & (label == UNKNOWN)).any()
+    chosen = (waiting & time.is_not_null() & (label == DEFECTIVE)).over("project")
+    early = rows.select(chosen).to_series().to_numpy()
+    if not early.any():
+        return dataset
+    note = (
+        f"Took {early.sum():,} defective rows as unknown: they are from a last period in which "
+        "no row is known to be clean yet."
+    )
+    return replace(dataset, labels=np.where(early, UNKNOWN, labels), notes=(*dataset.notes, note))
 
 
 def _restates(column: pl.Series, clean: Ints, defective: Ints) -> bool:

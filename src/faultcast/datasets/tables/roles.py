@@ -15,7 +15,7 @@ from faultcast.datasets.tables.categories import is_categorical, respelled
 from faultcast.datasets.tables.dates import parse_times
 from faultcast.datasets.tables.identity import find_id, identity_columns, row_ids
 from faultcast.datasets.tables.labels import find_label, no_label, read_labels
-from faultcast.datasets.tables.leaks import named_like_outcome, without_leaks
+from faultcast.datasets.tables.leaks import named_like_outcome, without_early_labels, without_leaks
 from faultcast.datasets.tables.numbers import mostly_numbers, stray_text, with_numbers
 from faultcast.datasets.tables.size import find_size, lines_to_read
 from faultcast.datasets.tables.table import (
@@ -93,7 +93,7 @@ def for_training(table: Table, choices: Choices) -> Part:
         label_known_at=_times(everything, known_at, choices),
         notes=(*table.notes, *notes),
     )
-    dataset = _sized(without_leaks(dataset, keep), choices.size)
+    dataset = _sized(without_leaks(without_early_labels(dataset), keep), choices.size)
     return Part(dataset, as_text(everything[group]) if group else None)
 
 
