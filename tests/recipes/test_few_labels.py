@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 from faultcast import make_recipe
 from faultcast.core.ranking import auc
@@ -26,4 +27,8 @@ def test_unknown_labels_pass_through_gaps_and_balancing(name, balance):
 
 @pytest.mark.parametrize("select", SELECTORS)
 def test_unknown_labels_pass_through_selection(select):
-    assert_learns_two_classes(make_recipe("s3vm", 0, select=select))
+    pipeline = make_recipe("s3vm", 0, select=select)
+    assert_learns_two_classes(pipeline)
+    labelled = pipeline[:-2].transform(X[y != -1])
+    expected = clone(pipeline["select"]).fit(labelled, y[y != -1]).get_support()
+    np.testing.assert_array_equal(pipeline["select"].get_support(), expected)
