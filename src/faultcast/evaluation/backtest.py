@@ -7,12 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
+from faultcast.core.progress import track
 from faultcast.core.ranking import auc
 from faultcast.core.snapshot import Snapshot
+from faultcast.evaluation.effort import READING_SHARE
 from faultcast.models.fix_rate.forecast import Forecast
 
 OURS = "faultcast"
-READING_SHARE = 0.2
+BY_FILE = "file ranking"
 TOP_SHARE = 0.1
 # With fewer fixed rows than this, one fix more or less decides the comparison.
 LEAST_FIXED = 5
@@ -65,7 +67,7 @@ class Trial:
     def _reading(self) -> Order:
         return Order(self.priority)
 
-    def met(self, share: Floats | float, counts: Ints | int = 1) -> Floats:
+    def met(self, share: Floats | float, counts: Floats | float = 1.0) -> Floats:
         """Fixes met in a share of the lines, with each row taken ``counts`` times."""
         snapshot = self.snapshot
         return self._reading.met(snapshot.outcome * counts, snapshot.lines * counts, share)
@@ -91,20 +93,35 @@ class Verdict:
     best_simple: str
     best_simple_met: float
 
+    def __str__(self) -> str:
+        years = "the last full year" if self.dates == 1 else f"{self.dates} past years"
+        ours = f"reading {100 * self.share:.3g}% of the lines by priority met {self.met:.0%}"
+        if round(self.best_simple_met, 2) > round(self.met, 2):
+            theirs = f"A simple ranking, {self.best_simple}, did better here"
+        else:
+            theirs = f"The best simple ranking was {self.best_simple}"
+        return f"Back-test on {years}: {ours} of the fixes. {theirs}: {self.best_simple_met:.0%}."
+
 
 class Backtest:
     """Forecasts made at past dates, each from what was known then.
 
     Dates at which too few rows were fixed are passed over. Every figure is a mean over the dates.
+    Forecasts for functions are also compared with reading them in the order of ``of_files``.
     """
 
-    def __init__(self, forecasts: Sequence[Forecast]) -> None:
+    def __init__(self, forecasts: Sequence[Forecast], of_files: Sequence[Forecast] = ()) -> None:
+        by_file = {forecast.snapshot.commit: forecast for forecast in of_files}
         self.forecasts = [forecast for forecast in forecasts if can_be_judged(forecast.snapshot)]
         self.trials: dict[str, list[Trial]] = {}
         for forecast in self.forecasts:
             snapshot = forecast.snapshot
             ours = Trial(snapshot, forecast.risk, forecast.priority)
             self.trials.setdefault(OURS, []).append(ours)
+            if files := by_file.get(snapshot.commit):
+                rows = files.snapshot.rows_of(snapshot.paths)
+                inherited = Trial(snapshot, files.risk[rows], files.priority[rows])
+                self.trials.setdefault(BY_FILE, []).append(inherited)
             for name, scores in simple_rankings(snapshot).items():
                 self.trials.setdefault(name, []).append(Trial(snapshot, scores, scores))
 
@@ -135,6 +152,12 @@ class Backtest:
             for name, trials in self.trials.items()
         }
 
+    def outcomes(self) -> tuple[Floats, Floats]:
+        """Every risk that was given, and 1 or 0 for whether a fix followed."""
+        risk = np.concatenate([forecast.risk for forecast in self.forecasts])
+        fixes = np.concatenate([forecast.snapshot.outcome for forecast in self.forecasts])
+        return risk, (fixes > 0) * 1.0
+
     def resampled(self, share: float) -> dict[str, Floats]:
         """Each ranking's fixes met, by resample and date, under a bootstrap over files.
 
@@ -148,11 +171,11 @@ class Backtest:
         ]
         random = np.random.default_rng(0)
         met = {name: np.empty((RESAMPLES, len(self))) for name in self.trials}
-        for resample in range(RESAMPLES):
+        for resample in track(range(RESAMPLES), "Resampling"):
             weights = random.exponential(size=len(numbers))
-            for date, rows in enumerate(files):
+            for date, counts in enumerate(weights[rows] for rows in files):
                 for name, trials in self.trials.items():
-                    met[name][resample, date] = trials[date].met(share, weights[rows])
+                    met[name][resample, date] = trials[date].met(share, counts)
         return met
 
 
@@ -160,30 +183,3 @@ def interval(resamples: Floats) -> Interval:
     """The middle 90% of some resamples."""
     low, high = np.quantile(resamples, [0.05, 0.95])
     return float(low), float(high)
-
-
-@dataclass(frozen=True)
-class CalibrationCheck:
-    """Risks against what happened, in bins of equal count from the lowest risk up.
-
-    ``error`` is the mean gap between the two. The base rate's Brier score is that of giving every
-    row the share that turned out to be fixed, which no forecast could have known.
-    """
-
-    rows: list[int]
-    risk: list[float]
-    fixed: list[float]
-    error: float
-    brier: float
-    brier_of_base_rate: float
-
-
-def check_calibration(forecasts: Sequence[Forecast], bins: int = 10) -> CalibrationCheck:
-    risk = np.concatenate([forecast.risk for forecast in forecasts])
-    fixed = np.concatenate([forecast.snapshot.outcome > 0 for forecast in forecasts])
-    parts = np.array_split(np.argsort(risk, kind="stable"), min(bins, len(risk)))
-    counts = [len(part) for part in parts]
-    said, seen = ([float(values[part].mean()) for part in parts] for values in (risk, fixed))
-    error = float(np.average(np.abs(np.subtract(said, seen)), weights=counts))
-    brier = float(np.mean((risk - fixed) ** 2))
-    return CalibrationCheck(counts, said, seen, error, brier, float(fixed.var()))

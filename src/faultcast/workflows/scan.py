@@ -1,47 +1,93 @@
-"""Rank a repository's files by their chance of needing a fix."""
+"""Rank a repository's files or functions by their chance of needing a fix."""
 
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
-from faultcast.core.report import Column, Report, Table
-from faultcast.datasets.snapshots.files import file_snapshots
-from faultcast.models.fix_rate.model import FixRateModel
-from faultcast.models.fix_rate.prior import Prior
-from faultcast.models.fix_rate.reasons import contributions, explain
+from faultcast.core.report import Report, Row
+from faultcast.core.snapshot import Snapshot
+from faultcast.datasets.snapshots.dates import past_cutoffs
+from faultcast.datasets.snapshots.evidence import fix_timelines, with_hardest_functions
+from faultcast.datasets.snapshots.functions import functions_in
+from faultcast.history.records import History
+from faultcast.models.fix_rate.budget import Budget
+from faultcast.models.fix_rate.reasons import explain
+from faultcast.workflows.forecasting import DATES, Method, nothing_to_rank
 from faultcast.workflows.repository import load_history
+from faultcast.workflows.scan_report import SHOWN, Findings, ranked_rows
 
-COLUMNS = [
-    Column("risk", "Risk", "percent"),
-    Column("path", "File", "path"),
-    Column("reasons", "Why", "list"),
-]
+if TYPE_CHECKING:
+    from faultcast.recipes.recipe import RecipeChoice
+
+FUNCTIONS_PER_FILE = 5
 
 
-def scan(repo: StrPath = ".", revision: str = "HEAD", **settings: Any) -> Report:
+def scan(
+    repo: StrPath = ".",
+    revision: str = "HEAD",
+    *,
+    level: str = "file",
+    budget: str | int | None = None,
+    recipe: "str | RecipeChoice | None" = None,
+    seed: int = 0,
+    details: bool = False,
+    features: bool = False,
+    **settings: Any,
+) -> Report:
+    """Rank the committed code by its chance of a fix within twelve months, with reasons.
+
+    Parameters
+    ----------
+    repo
+        A git repository, or any folder in one. Nothing is written there.
+    level
+        ``file`` or ``function``. The rows are under ``files`` or ``functions``.
+    budget
+        A share of the lines such as ``"10%"``, or a number of them: puts first what to read.
+    recipe, seed
+        Train this recipe on the repository's own past, in place of the shipped model.
+    details
+        Add each file's past fixes and riskiest functions, and the back-test's curves.
+    features
+        Add ``features``: each row's identity, risk and measures, as columns.
+    **settings
+        Settings such as ``include``, ``exclude``, ``bugs``, ``cache`` and ``cache_dir``.
+
+    Examples
+    --------
+    >>> scan("path/to/repository")["files"][0]["path"]  # doctest: +SKIP
+    'src/parser.py'
+    """
+    method = Method(level, recipe, seed)
+    asked = Budget.parse(budget)
     history = load_history(repo, revision, **settings)
-    snapshots = file_snapshots(history, [history.head])
-    if not snapshots:
-        raise InputError("There are no source files to rank.")
-    snapshot = snapshots[-1]
-    model = FixRateModel(Prior.shipped("file"))
-    forecast = model.forecast(snapshot)
-    reasons = explain(contributions(model, snapshot), snapshot)
-    priority = forecast.priority
-    rows = [
-        {
-            "path": snapshot.paths[row],
-            "lines": int(snapshot.lines[row]),
-            "risk": float(forecast.risk[row]),
-            "priority": float(priority[row]),
-            "reasons": reasons[row],
-        }
-        for row in forecast.riskiest_first().tolist()
-    ]
-    return Report(
-        "scan",
-        f"Chance of a fix within 12 months, at {history.revision[:7]}",
-        {"revision": history.revision, "model": model.prior.id},
-        [Table("files", rows, COLUMNS, shown=15)],
-        notes=list(history.notes),
-    )
+    asked = asked or Budget.parse(history.settings.budget)
+    snapshots, files = method.snapshots(history, [*past_cutoffs(history, DATES), history.head])
+    if not snapshots or snapshots[-1].commit != history.head:
+        raise nothing_to_rank(history, level)
+    *past, present = snapshots
+    model = method.model(past)
+    forecast = model.forecast(present)
+
+    if level == "file":
+        # Parsing is the costly step, so it is kept to the files that people will see.
+        present = with_hardest_functions(history, present, forecast.riskiest_first()[:SHOWN])
+    extra: dict[str, list[Any]] = {"reasons": explain(present, model.contributions(present))}
+    if details and level == "file":
+        extra["fixes"] = fix_timelines(history, present)
+        extra["functions"] = _riskiest_functions(history, present)
+    findings = Findings(history, level, model, forecast, method.backtest(past, files), asked)
+    report = findings.report(extra, with_curves=details)
+    if features:
+        return replace(report, fields=report.fields | {"features": findings.feature_columns()})
+    return report
+
+
+def _riskiest_functions(history: History, files: Snapshot) -> list[list[Row]]:
+    by_path: dict[str, list[Row]] = {path: [] for path in files.paths}
+    model = Method("function").model([])
+    for functions in functions_in(history, [files]):
+        reasons = explain(functions, model.contributions(functions))
+        for row in ranked_rows(model.forecast(functions), {"reasons": reasons}):
+            by_path[row.pop("path")].append(row)
+    return [rows[:FUNCTIONS_PER_FILE] for rows in by_path.values()]

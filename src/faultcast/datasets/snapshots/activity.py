@@ -1,86 +1,56 @@
-"""How much, how lately and by whom each unit was changed and fixed.
+"""How much, how lately and how steadily each file or function was changed and fixed.
 
-Old work fades at several half-lives, as in "Predicting Fault Incidence Using Software Change
-History" (Graves et al., 2000); the model learns how to mix them.
+Old work fades at several half-lives, as in Graves et al., "Predicting Fault Incidence Using
+Software Change History"; the model learns how to mix them. ``fixes_h12`` halves in 12 months.
 """
 
 import numpy as np
 
-from faultcast.core.arrays import Bools, Floats
-from faultcast.datasets.snapshots.work import Past
+from faultcast.core.arrays import Floats
+from faultcast.core.snapshot import DAY, YEAR
+from faultcast.datasets.snapshots.work import Past, fading, largest
 
-HALF_LIVES = (1, 4, 12, 48)
-_DAYS_IN_YEAR = 365
+_HALF_LIFE_IN_COMMITS = 300
+_SUBJECT_LENGTH = 50
 
 
-def activity(past: Past, project_days: float) -> dict[str, Floats]:
-    """Counts of changes, fixes and changed lines. ``fixes_h12`` fades over 12 months."""
-    work = past.work
-    edits = work.alters_code & ~work.creates
+def activity(past: Past, age_days: Floats) -> dict[str, Floats]:
+    """Plain counts first, which the reasons and simple rankings quote; then the faded ones."""
+    work, days = past.work, past.days_ago
+    last_year = days < YEAR / DAY
+    churn = work.added + work.deleted
     # A commit that sweeps over many files says little about any one of them.
-    focus = edits / np.sqrt(work.spread)
-    churn = np.log1p(work.added + work.deleted) * ~work.creates
-    last_year = past.days_ago < _DAYS_IN_YEAR
+    edits = work.is_edit / np.sqrt(work.spread)
     features = {
         "commits": past.total(),
         "commits_last_year": past.total(last_year),
         "fixes": past.total(work.is_fix),
         "fixes_last_year": past.total(work.is_fix & last_year),
-        "churn_last_year": past.total((work.added + work.deleted) * last_year),
-        "age_days": np.where(past.total() > 0, past.largest(past.days_ago), project_days),
-        "days_since_change": _days_since(past, work.alters_code, project_days),
-        "days_since_fix": _days_since(past, work.is_fix, project_days),
+        "added_last_year": past.total(work.added * last_year),
+        "churn_last_year": past.total(churn * last_year),
+        "authors": past.total_by(work.author, np.ones(len(days))),
+        "authors_last_year": past.total_by(work.author, last_year * 1.0),
+        "age_days": age_days,
+        "days_since_change": age_days - largest(past.unit, age_days[past.unit] - days, past.size),
+        "maturity": 1 - fading(age_days, 48),
     }
-    for months in HALF_LIVES:
-        fading = past.fading(months)
-        features |= {
-            f"commits_h{months}": past.total(fading),
-            f"edits_h{months}": past.total(fading * focus),
-            f"fixes_h{months}": past.total(fading * work.is_fix),
-            f"fix_score_h{months}": past.total(fading * focus * work.fix_score),
-            f"churn_h{months}": past.total(fading * churn),
-            f"added_h{months}": past.total(fading * work.added),
-        }
-        if months >= 12:
-            features |= {
-                f"deleted_h{months}": past.total(fading * work.deleted),
-                f"solo_edits_h{months}": past.total(fading * edits * (work.spread == 1)),
-                f"tested_edits_h{months}": past.total(fading * focus * work.with_tests),
-                f"newcomer_edits_h{months}": past.total(fading * focus * work.by_newcomer),
-                f"busy_months_h{months}": _distinct(
-                    past, work.time // (30 * 86400), fading * focus
-                ),
-                f"authors_h{months}": _distinct(past, work.author, fading * focus),
-            }
-    return features
+    weights = {months: fading(days, months) for months in (1, 4, 12, 24, 48)}
+    for name, amount, half_lives in [
+        ("commits", 1.0, (1, 4, 48)),
+        ("edits", edits, (4, 12, 48)),
+        ("fixes", work.is_fix, (1, 4, 12, 48)),
+        ("fix_likeness", edits * work.fix_score, (4, 12, 48)),
+        ("added", work.added, (1, 4, 12)),
+        ("deleted", work.deleted, (48,)),
+        ("churn", np.log1p(churn) * work.is_edit, (1,)),
+        ("explained_edits", edits * np.log1p(work.message_length / _SUBJECT_LENGTH), (24,)),
+    ]:
+        features |= {f"{name}_h{m}": past.total(weights[m] * amount) for m in half_lives}
 
-
-def ownership(past: Past) -> dict[str, Floats]:
-    """How many people changed each unit, and whether they are still at work."""
-    work = past.work
-    last_year = past.days_ago < _DAYS_IN_YEAR
-    lately = np.bincount(work.author, past.fading(4) / work.spread)
-    presence = (lately / max(lately.sum(), 1e-9))[work.author]
-    written = past.fading(12) * np.log1p(work.added)
-    pairs, pair_of = np.unique(past.unit << 32 | work.author, return_inverse=True)
-    top = np.zeros(past.size)
-    np.maximum.at(top, pairs >> 32, np.bincount(pair_of, written))
-    whole = past.total(written) + 1e-9
-    return {
-        "authors": _distinct(past, work.author, np.ones(len(past.unit))),
-        "authors_last_year": _distinct(past, work.author, last_year * 1.0),
-        "main_author_share": top / whole,
-        "author_presence": past.total(written * presence) / whole,
+    turns_ago = work.turn.max(initial=0) - work.turn
+    return features | {
+        # Ten commits in one week are one episode; one in each of ten weeks is a habit.
+        "busy_weeks": past.total_by(days.astype(np.int64) // 7, edits / (1 + days / 60)),
+        "busy_months": past.total_by(days.astype(np.int64) // 30, edits * weights[48]),
+        "edits_by_turn": past.total(edits * np.exp2(-turns_ago / _HALF_LIFE_IN_COMMITS)),
     }
-
-
-def _days_since(past: Past, among: Bools, otherwise: float) -> Floats:
-    return otherwise - past.largest((otherwise - past.days_ago) * among)
-
-
-def _distinct(past: Past, keys, weights: Floats) -> Floats:
-    """For each unit, the sum over distinct keys of the largest weight that each key has."""
-    pairs, pair_of = np.unique(past.unit << 32 | keys, return_inverse=True)
-    largest = np.zeros(len(pairs))
-    np.maximum.at(largest, pair_of, weights)
-    return np.bincount(pairs >> 32, largest, past.size).astype(np.float64)

@@ -7,13 +7,24 @@ from faultcast.history.records import NONE, History
 
 
 def past_cutoffs(history: History, most: int | None = None) -> list[int]:
-    """Main-line commits a year apart, oldest first, each with a whole horizon after it.
+    """Main-line commits, oldest first, each a whole horizon before the next and the last commit.
 
-    They fall just before the start of a quarter, so a new commit seldom moves them and what was
-    cached for them stays useful.
+    So what followed one was fully known at the next. They are counted back from the start of a
+    quarter, so a new commit seldom moves them and what was cached for them stays useful.
     """
-    latest = datetime.fromtimestamp(max(history.now - HORIZON, 0), UTC)
-    month = latest.month - (latest.month - 1) % 3
-    starts = (datetime(year, month, 1, tzinfo=UTC) for year in range(latest.year, 1970, -1))
-    commits = {history.commit_at(start.timestamp()) for start in starts} - {NONE}
-    return sorted(commits)[-most if most else 0 :]
+    if history.now < HORIZON:
+        return []
+    day = datetime.fromtimestamp(history.now - HORIZON, UTC)
+    quarter = datetime(day.year, day.month - (day.month - 1) % 3, 1, tzinfo=UTC)
+    commits: list[int] = []
+    commit = history.commit_at(quarter.timestamp())
+    while commit != NONE and len(commits) != most:
+        commits.append(commit)
+        commit = history.commit_at(history.commits.landed[commit] - HORIZON)
+    return commits[::-1]
+
+
+def horizon_end(history: History, at: int) -> int | None:
+    """The last commit within the horizon after ``at``; None until all of it has passed."""
+    end = int(history.commits.landed[at]) + HORIZON
+    return history.commit_at(end) if end <= history.now else None

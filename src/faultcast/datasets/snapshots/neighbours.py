@@ -1,6 +1,7 @@
-"""What a file's surroundings say about it: its folder, its kind, and what changes with it.
+"""What a file's neighbours say about it: those in its folder, and those with its name or words.
 
-A small or new file has too little history of its own; its neighbours lend it theirs.
+A small or new file has too little history of its own, so they lend it theirs. Each feature is
+the neighbours' fixes or edits for their size, where 1 is the repository's average.
 """
 
 import re
@@ -9,59 +10,73 @@ from collections.abc import Iterable
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.datasets.snapshots.work import Past
+from faultcast.datasets.snapshots.text import Texts
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-# A group is taken to hold this many average files besides its own.
-_SHRINKAGE = 2.0
+# Fixes grow more slowly than lines do.
+_SIZE_EXPONENT = 0.7
+# Each group is taken to hold this many average files besides its own.
+_AVERAGE_FILES = 2.0
+# Likewise, each file is taken to hold average words of this much rarity in all.
+_AVERAGE_WORDS = 20.0
 
 
-def neighbours(paths: list[str], past: Past, own: dict[str, Floats]) -> dict[str, Floats]:
-    """Fixes and edits around each file, per unit of size; 1 is the repository's average."""
-    size = own["lines"] ** 0.7
-    size /= size.mean()
-    amounts = {
-        "fixes": own["fix_score_h48"],
-        "edits": own["edits_h12"],
-        "recent_edits": own["edits_h4"],
-    }
+def neighbours(paths: list[str], texts: Texts, own: dict[str, Floats]) -> dict[str, Floats]:
+    size = _to_mean(own["lines"] ** _SIZE_EXPONENT)
+    fixes, edits = _to_mean(own["fix_likeness_h48"]), _to_mean(own["edits_h4"])
     folders, _, names = zip(*(path.rpartition("/") for path in paths), strict=True)
-    stems, _, suffixes = zip(*(name.rpartition(".") for name in names), strict=True)
+    stems, _, endings = zip(*(name.rpartition(".") for name in names), strict=True)
+    named = [(row, word.lower()) for row, stem in enumerate(stems) for word in _WORD.findall(stem)]
+
     each = np.arange(len(paths))
-    words = [(row, w.lower()) for row, stem in enumerate(stems) for w in _WORD.findall(stem)]
-    memberships = {
-        "folder": (each, _numbered(folders)),
-        "parent": (each, _numbered(folder.rpartition("/")[0] for folder in folders)),
-        "suffix": (each, _numbered(suffixes)),
-        "stem": (each, _numbered(stems)),
-        "word": (np.array([row for row, _ in words], dtype=int), _numbered(w for _, w in words)),
+    folder, stem, ending = (_Groups(each, _numbered(keys)) for keys in (folders, stems, endings))
+    name = _Groups(np.array([row for row, _ in named], np.int64), _numbered(w for _, w in named))
+    word = _Groups(texts.row, texts.word)
+    return {
+        "folder_fixes_last_year": folder.others(own["fixes_last_year"]),
+        "folder_fixes": folder.rate(fixes, size),
+        "folder_edits": folder.rate(edits, size),
+        "folder_fix_share": folder.rate(fixes, _to_mean(own["edits_h48"])),
+        "namesake_edits": stem.rate(edits, size),
+        "namesake_fixes": name.rate(fixes, size),
+        "language_edits": ending.rate(edits, size),
+        "vocabulary_fixes": word.typical_rate(fixes, size),
+        "vocabulary_edits": word.typical_rate(edits, size),
     }
-    features = {
-        "depth": np.array([path.count("/") for path in paths], dtype=float),
-        "folder_files": np.bincount(memberships["folder"][1])[memberships["folder"][1]] * 1.0,
-        "is_header": np.array([suffix in ("h", "hpp", "hh") for suffix in suffixes], dtype=float),
-    }
-    shared = past.fading(24) / past.work.spread * (past.work.spread > 1)
-    for measure, amount in amounts.items():
-        amount = amount / max(amount.mean(), 1e-9)
-        for group, (rows, groups) in memberships.items():
-            features[f"{group}_{measure}"] = _around(rows, groups, 1.0, amount, size)
-        features[f"partner_{measure}"] = _around(past.unit, past.work.commit, shared, amount, size)
-    return features
+
+
+class _Groups:
+    """Pairs of a file's row and a group that it belongs to."""
+
+    def __init__(self, rows: Ints, groups: Ints) -> None:
+        self._rows = rows
+        self._groups = groups
+
+    def others(self, values: Floats) -> Floats:
+        """For each pair, the values summed over the group's other files."""
+        own = values[self._rows]
+        return np.maximum(np.bincount(self._groups, own)[self._groups] - own, 0)
+
+    def rate(self, amount: Floats, size: Floats) -> Floats:
+        """The amount for the size, over the other files of all of a file's groups together."""
+        met, exposed = (np.bincount(self._rows, self.others(v), len(v)) for v in (amount, size))
+        return (met + _AVERAGE_FILES) / (exposed + _AVERAGE_FILES)
+
+    def typical_rate(self, amount: Floats, size: Floats) -> Floats:
+        """The geometric mean of that rate in each of a file's groups; small ones weigh more."""
+        files = len(size)
+        members = np.bincount(self._groups)[self._groups]
+        rarity = np.log(files / members) * (members > 1)
+        rates = (self.others(amount) + _AVERAGE_FILES) / (self.others(size) + _AVERAGE_FILES)
+        total = np.bincount(self._rows, rarity * np.log(rates), files)
+        return np.exp(total / (np.bincount(self._rows, rarity, files) + _AVERAGE_WORDS))
+
+
+def _to_mean(values: Floats) -> Floats:
+    """Values over their mean. Where all are 0, all are average."""
+    return values / values.mean() if values.any() else np.ones(len(values))
 
 
 def _numbered(names: Iterable[str]) -> Ints:
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.int64)
-
-
-def _around(
-    rows: Ints, groups: Ints, weights: Floats | float, amount: Floats, size: Floats
-) -> Floats:
-    """The amount per size in the other members of each row's groups."""
-
-    def in_others(values: Floats) -> Floats:
-        others = np.bincount(groups, values[rows])[groups] - values[rows]
-        return np.bincount(rows, np.maximum(others, 0) * weights, len(values)) + _SHRINKAGE
-
-    return in_others(amount) / in_others(size)

@@ -1,4 +1,4 @@
-"""The changes that count as work, with what was known about each when it was made."""
+"""The changes that count as work, and sums of them for each file or function."""
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -7,11 +7,10 @@ from typing import Self
 import numpy as np
 
 from faultcast.core.arrays import Bools, Floats, Ints
-from faultcast.core.snapshot import DAY, YEAR
-from faultcast.history.records import Depth, History, Kind
+from faultcast.core.snapshot import DAY
+from faultcast.history.records import NONE, Depth, History, Kind, Tree
 
-MONTH = YEAR / 12
-NEWCOMER_COMMITS = 3
+DAYS_IN_MONTH = 365 / 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,49 +21,51 @@ class Work:
     ----------
     change
         The row of ``History.changes``.
+    turn
+        How many commits had done such work before this one.
     spread
         How many product files the commit changed.
-    by_newcomer
-        Whether it is among its author's first few commits.
+    is_edit
+        Whether it alters the code of a file that was already there.
     """
 
     change: Ints
     commit: Ints
+    turn: Ints
     file: Ints
     author: Ints
     time: Ints
-    added: Ints
-    deleted: Ints
+    added: Floats
+    deleted: Floats
     spread: Ints
-    creates: Bools
-    alters_code: Bools
+    is_edit: Bools
     is_fix: Bools
     fix_score: Floats
-    with_tests: Bools
-    by_newcomer: Bools
+    message_length: Ints
 
     @classmethod
     def of(cls, history: History) -> Self:
         changes, commits = history.changes, history.commits
         rows = np.flatnonzero(changes.counted & (changes.kind == Kind.PRODUCT))
         commit = changes.commit[rows]
-        tested = np.zeros(len(commits), dtype=bool)
-        tested[changes.commit[changes.counted & (changes.kind == Kind.TEST)]] = True
+        is_fix = changes.is_fix[rows]
+        # A bug list or a correction in the settings overrules what the message sounds like.
+        score = commits.fix_score[commit]
+        score = np.where(is_fix, np.maximum(score, 0.8), np.minimum(score, 0.5))
         return cls(
             change=rows,
             commit=commit,
+            turn=np.unique(commit, return_inverse=True)[1],
             file=changes.file[rows],
             author=commits.author[commit],
             time=commits.time[commit],
-            added=changes.code_added[rows],
-            deleted=changes.code_deleted[rows],
+            added=changes.code_added[rows] * 1.0,
+            deleted=changes.code_deleted[rows] * 1.0,
             spread=np.bincount(commit)[commit],
-            creates=changes.base[rows] < 0,
-            alters_code=changes.depth[rows] == Depth.CODE,
-            is_fix=changes.is_fix[rows],
-            fix_score=commits.fix_score[commit],
-            with_tests=tested[commit],
-            by_newcomer=_earlier_alike(commits.author)[commit] < NEWCOMER_COMMITS,
+            is_edit=(changes.depth[rows] == Depth.CODE) & (changes.base[rows] != NONE),
+            is_fix=is_fix,
+            fix_score=score,
+            message_length=np.array([len(message) for message in commits.message])[commit],
         )
 
     def take(self, rows: Ints | slice) -> Self:
@@ -87,34 +88,40 @@ class Past:
     size: int
     now: int
 
+    @classmethod
+    def of_files(cls, tree: Tree, work: Work, now: int) -> Self:
+        row_of = np.full(max(tree.file.max(), work.file.max(initial=0)) + 1, NONE)
+        row_of[tree.file] = np.arange(len(tree))
+        rows = np.flatnonzero(row_of[work.file] != NONE)
+        return cls(work.take(rows), row_of[work.file[rows]], len(tree), now)
+
     @cached_property
     def days_ago(self) -> Floats:
         return np.maximum(self.now - self.work.time, 0) / DAY
-
-    def fading(self, half_life_months: float) -> Floats:
-        """A weight for each row that halves with each half-life of its age."""
-        return np.exp2(self.days_ago * (-DAY / MONTH / half_life_months))
 
     def total(self, weights: Floats | Bools | None = None) -> Floats:
         """The weights summed for each unit."""
         return np.bincount(self.unit, weights, self.size).astype(np.float64)
 
-    def largest(self, values: Floats) -> Floats:
-        """The largest value for each unit; 0 where it has none."""
-        largest = np.zeros(self.size)
-        np.maximum.at(largest, self.unit, values)
-        return largest
+    def total_by(self, keys: Ints, weights: Floats) -> Floats:
+        """As ``total``, but of a unit's rows with the same key only the heaviest counts."""
+        pairs, pair_of = np.unique(self.unit << 32 | keys, return_inverse=True)
+        heaviest = largest(pair_of, weights, len(pairs))
+        return np.bincount(pairs >> 32, heaviest, self.size).astype(np.float64)
 
-    def last(self, among: Bools) -> Ints:
-        """Each unit's last row among these; -1 where it has none."""
-        last = np.full(self.size, -1)
-        np.maximum.at(last, self.unit[among], np.flatnonzero(among))
-        return last
+    def latest_fixes(self, history: History) -> list[str]:
+        """The id of each unit's last fix; empty where it has none."""
+        latest = largest(self.unit, (self.work.commit + 1.0) * self.work.is_fix, self.size)
+        return [history.commits.sha[int(row) - 1] if row else "" for row in latest.tolist()]
 
 
-def _earlier_alike(values: Ints) -> Ints:
-    """For each position, how many earlier ones hold the same value."""
-    order = np.argsort(values, kind="stable")
-    counts = np.empty(len(values), dtype=np.int64)
-    counts[order] = np.arange(len(values)) - np.searchsorted(values[order], values[order])
-    return counts
+def fading(days: Floats, half_life_months: float) -> Floats:
+    """A weight that halves with each half-life of an age."""
+    return np.exp2(days / (-DAYS_IN_MONTH * half_life_months))
+
+
+def largest(groups: Ints, values: Floats, size: int) -> Floats:
+    """The largest value in each group; 0 where it has none."""
+    found = np.zeros(size)
+    np.maximum.at(found, groups, values)
+    return found

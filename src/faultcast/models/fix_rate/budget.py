@@ -23,7 +23,9 @@ class Budget:
     is_percentage: bool
 
     @classmethod
-    def parse(cls, written: str | int) -> Self:
+    def parse(cls, written: str | int | None) -> Self | None:
+        if written is None:
+            return None
         if found := _WRITTEN.fullmatch(str(written).strip().lower()):
             if found["percent"] and 0 < float(found["percent"]) <= 100:
                 return cls(float(found["percent"]), is_percentage=True)
@@ -36,3 +38,6 @@ class Budget:
 
     def lines_of(self, total: int) -> int:
         return int(total * self.amount / 100 if self.is_percentage else min(self.amount, total))
+
+    def share_of(self, total: int) -> float:
+        return self.amount / 100 if self.is_percentage else min(self.amount / total, 1.0)

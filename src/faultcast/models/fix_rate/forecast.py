@@ -1,15 +1,12 @@
 """What a model expects of each file or function in the year ahead."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol
 
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.snapshot import Snapshot
-
-# A certain fix would stand for infinitely many.
-_HIGHEST_RISK = 1 - 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,25 +17,55 @@ class Forecast:
     expected: Floats
     risk: Floats
 
-    @classmethod
-    def from_risk(cls, snapshot: Snapshot, risk: Floats) -> Self:
-        """For a classifier: under Poisson arrivals a chance p stands for -ln(1 - p) fixes."""
-        return cls(snapshot, -np.log1p(-np.minimum(risk, _HIGHEST_RISK)), risk)
-
     @property
     def priority(self) -> Floats:
         """Expected fixes per line to be read."""
         return self.expected / self.snapshot.lines
 
+    @property
+    def total_lines(self) -> int:
+        return int(self.snapshot.lines.sum())
+
+    @property
+    def total_fixes(self) -> float:
+        return float(self.expected.sum())
+
     def riskiest_first(self) -> Ints:
         return np.lexsort((-self.expected, -self.risk))
 
-    def reading_list(self, lines: int) -> Ints:
+    def reading_list(self, lines: int) -> "ReadingList":
         """The rows to read within so many lines: by priority, passing over what does not fit."""
         order = np.argsort(-self.priority, kind="stable")
-        chosen = []
+        chosen, left = [], lines
         for row, length in zip(order.tolist(), self.snapshot.lines[order].tolist(), strict=True):
-            if length <= lines:
+            if length <= left:
                 chosen.append(row)
-                lines -= length
-        return np.array(chosen, dtype=np.int64)
+                left -= length
+        expected = float(self.expected[chosen].sum())
+        read = lines - left
+        return ReadingList(
+            chosen, read, read / self.total_lines, expected, expected / self.total_fixes
+        )
+
+
+@dataclass(frozen=True)
+class ReadingList:
+    """Rows in reading order, and the lines and expected fixes in them: in all, and as shares."""
+
+    rows: list[int]
+    lines: int
+    share_of_lines: float
+    expected_fixes: float
+    share_of_fixes: float
+
+
+class Forecaster(Protocol):
+    """A model of expected fixes."""
+
+    def describe(self) -> dict[str, object]:
+        """What a stored score should say about where it came from."""
+
+    def forecast(self, snapshot: Snapshot) -> Forecast: ...
+
+    def contributions(self, snapshot: Snapshot) -> Floats:
+        """A column for each of ``FAMILIES``: the log of the factor it puts on each row's rate."""

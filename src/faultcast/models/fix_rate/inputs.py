@@ -1,4 +1,4 @@
-"""From a snapshot's features to the numbers that the networks read."""
+"""From a snapshot's features to the numbers that the regressions read."""
 
 from collections.abc import Sequence
 
@@ -7,20 +7,22 @@ import numpy as np
 from faultcast.core.arrays import Floats
 from faultcast.core.snapshot import Snapshot
 
-# Where the logarithm levels off, as a share of the repository's mean.
+# Below a tenth of the repository's mean, a feature is as good as absent.
 _FLOOR = 0.1
+# Nor do differences this small matter, however small the mean.
+_NEGLIGIBLE = 0.01
 _TOTALS = ("fixes_h4", "fixes_h12", "fixes_h48", "edits_h4", "edits_h12", "edits_h48", "lines")
+_YOUTH_HALF_LIVES_IN_DAYS = (30, 365)
 
 
 def relative(snapshot: Snapshot, names: Sequence[str]) -> Floats:
-    """Each feature as the log of its ratio to the repository's mean; 0 is average."""
-    values = np.stack([snapshot.features[name] for name in names], axis=1)
-    least = 0.01
-    return np.log(((values + least) / (values.mean(axis=0) + least) + _FLOOR) / (1 + _FLOOR))
+    """Each feature as the log of its ratio to the mean, so that repositories are comparable."""
+    values = np.stack([snapshot.features[name] for name in names]) + _NEGLIGIBLE
+    return np.log(values / values.mean(axis=1, keepdims=True) + _FLOOR).T
 
 
 def circumstances(snapshot: Snapshot) -> Floats:
-    """The logs of how large, old, busy and often fixed the repository is as a whole."""
-    totals = [snapshot.features[name].sum() for name in _TOTALS]
-    days = min(snapshot.features["project_days"][0], 1500)
-    return np.log1p([*totals, len(snapshot), days / 30])
+    """How often fixed, busy, large and young the repository is as a whole; and a constant."""
+    totals = np.log1p([snapshot.features[name].sum() for name in _TOTALS])
+    youth = np.exp2(-snapshot.project_days / np.array(_YOUTH_HALF_LIVES_IN_DAYS))
+    return np.concatenate([totals, youth, youth * totals[-1], [1]])

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 import numpy as np
 
 from faultcast.core.arrays import Floats
 from faultcast.core.snapshot import Snapshot
-from faultcast.models.fix_rate.model import FixRateModel
+from faultcast.models.fix_rate.families import FAMILIES
 
 MAX_REASONS = 3
 # A family is worth naming once it raises the expected fixes by a tenth.
 LEAST_CONTRIBUTION = np.log(1.1)
+_LEAST_ADDED_LINES = 10
 
 
 @dataclass(frozen=True)
-class Facts:
+class _Facts:
     """One row of a snapshot."""
 
     snapshot: Snapshot
@@ -26,79 +26,112 @@ class Facts:
         return float(self.snapshot.features[feature][self.row])
 
     def quote(self, evidence: str) -> str:
-        return self.snapshot.evidence[evidence][self.row]
+        column = self.snapshot.evidence.get(evidence)
+        return column[self.row] if column else ""
 
 
-def counted(number: float, noun: str) -> str:
-    plural = "es" if noun.endswith("x") else "s"
-    return f"{number:,.0f} {noun}{'' if round(number) == 1 else plural}"
+def explain(snapshot: Snapshot, contributions: Floats) -> list[list[str]]:
+    """One to three reasons for each row, strongest first, from a model's ``contributions``.
 
-
-def _ago(days: float) -> str:
-    if days < 1:
-        return "within a day"
-    unit, length = ("day", 1) if days < 60 else ("month", 30.4) if days < 730 else ("year", 365)
-    return f"{counted(days / length, unit)} ago"
-
-
-def _fixes(facts: Facts) -> str | None:
-    latest = facts.quote("latest_fix")[:7]
-    if recent := facts["fixes_last_year"]:
-        return f"{counted(recent, 'fix')} in 12 months, latest {latest}"
-    if latest:
-        return f"{counted(facts['fixes'], 'past fix')}, latest {latest}"
-    return None
-
-
-def _changes(facts: Facts) -> str | None:
-    if recent := facts["commits_last_year"]:
-        people = facts["authors_last_year"]
-        by = f" by {counted(people, 'author')}" if people > 1 else ""
-        return f"{counted(recent, 'commit')}{by} in 12 months"
-    return counted(facts["commits"], "past commit") if facts["commits"] > 1 else None
-
-
-def _size(facts: Facts) -> str:
-    return counted(facts["lines"], "line")
-
-
-# Each family: patterns of feature names, and what to say. None means there is nothing to show.
-FAMILIES: list[tuple[str, Callable[[Facts], str | None]]] = [
-    ("fix* days_since_fix", _fixes),
-    ("commits* *edits_h* churn* busy* authors* days_since_change", _changes),
-    ("lines", _size),
-]
-
-
-def contributions(model: FixRateModel, snapshot: Snapshot) -> Floats:
-    """For each row and family, the log rate lost when the family is made the median row's.
-
-    Families move together because the model reads the same fact from several features.
+    A family whose evidence would not show it, such as fixes where there were none, is passed over.
     """
-    inputs = model.prior.inputs(snapshot)
-    medians = np.median(inputs, axis=0)
-    scores = model.scores(inputs, snapshot)
-    lost = []
-    for patterns, _ in FAMILIES:
-        members = [
-            any(fnmatchcase(name, pattern) for pattern in patterns.split())
-            for name in model.prior.features.tolist()
-        ]
-        lost.append(scores - model.scores(np.where(members, medians, inputs), snapshot))
-    return np.stack(lost, axis=1)
-
-
-def explain(gains: Floats, snapshot: Snapshot) -> list[list[str]]:
-    """One to three reasons for each row, strongest first, from its ``contributions``."""
-    strongest = np.argsort(-gains, axis=1, kind="stable").tolist()
-    worth_naming = (gains >= LEAST_CONTRIBUTION).sum(axis=1).tolist()
+    wordings = [_WORDINGS[family] for family in FAMILIES]
+    strongest = np.argsort(-contributions, axis=1, kind="stable").tolist()
+    worth_naming = (contributions >= LEAST_CONTRIBUTION).sum(axis=1).tolist()
     reasons = []
     for row, (families, count) in enumerate(zip(strongest, worth_naming, strict=True)):
-        facts = Facts(snapshot, row)
-        said = [text for family in families[:count] if (text := FAMILIES[family][1](facts))]
+        facts = _Facts(snapshot, row)
+        said = [text for family in families[:count] if (text := wordings[family](facts))]
         reasons.append(said[:MAX_REASONS] or [_unremarkable(facts)])
     return reasons
 
 
-def _unremarkable(facts: Facts) -> str:
-    return f"nothing stands out: {_size(facts)}, changed {_ago(facts['days_since_change'])}"
+def counted(number: float, noun: str) -> str:
+    """A number with its noun.
+
+    Examples
+    --------
+    >>> counted(1, "fix"), counted(1200, "fix"), counted(2, "line")
+    ('1 fix', '1,200 fixes', '2 lines')
+    """
+    plural = "es" if noun.endswith(("x", "ch")) else "s"
+    return f"{number:,.0f} {noun}{'' if round(number) == 1 else plural}"
+
+
+def lasting(days: float) -> str:
+    """A length of time, in the unit that people would use."""
+    if days < 1:
+        return "under a day"
+    unit, length = ("day", 1) if days < 60 else ("month", 30.4) if days < 730 else ("year", 365)
+    return counted(days / length, unit)
+
+
+def _fixes(facts: _Facts) -> str | None:
+    latest = facts.quote("latest_fix")[:7]
+    if recent := facts["fixes_last_year"]:
+        return f"{counted(recent, 'fix')} in 12 months, latest {latest}"
+    return f"{counted(facts['fixes'], 'past fix')}, latest {latest}" if latest else None
+
+
+def _changes(facts: _Facts) -> str | None:
+    if (recent := facts["commits_last_year"]) > 1:
+        authors = facts["authors_last_year"]
+        by = f" by {counted(authors, 'author')}" if authors > 1 else ""
+        return f"{counted(recent, 'commit')}{by} in 12 months"
+    if facts["commits"] > 1:
+        return f"{counted(facts['commits'], 'commit')} in {lasting(facts['age_days'])}"
+    return None
+
+
+def _novelty(facts: _Facts) -> str | None:
+    if facts["age_days"] < min(365, facts.snapshot.project_days / 2):
+        return f"new, {lasting(facts['age_days'])} old"
+    added = facts["added_last_year"]
+    return f"{counted(added, 'line')} added in 12 months" if added >= _LEAST_ADDED_LINES else None
+
+
+def _code(facts: _Facts) -> str:
+    lines = counted(facts["lines"], "line")
+    if facts.snapshot.places:
+        return f"{lines}, complexity {facts['cyclomatic']:.0f}"
+    if name := facts.quote("hardest_function"):
+        return f"{lines}, `{name}` has complexity {facts.quote('its_complexity')}"
+    return f"{lines} with {counted(facts['decisions'], 'branch')}" if facts["decisions"] else lines
+
+
+def _folder(facts: _Facts) -> str | None:
+    if fixes := facts["folder_fixes_last_year"]:
+        return f"{counted(fixes, 'fix')} elsewhere in its folder in 12 months"
+    return "in a busy folder" if facts["folder_edits"] > 1 else None
+
+
+def _likeness(facts: _Facts) -> str | None:
+    rate, done = max((facts["vocabulary_fixes"], "fixed"), (facts["vocabulary_edits"], "changed"))
+    return f"similar code is {done} {rate - 1:.0%} more than average" if rate > 1.05 else None
+
+
+def _file(facts: _Facts) -> str | None:
+    if fixes := facts["file_fixes_last_year"]:
+        return f"its file had {counted(fixes, 'fix')} in 12 months"
+    return None
+
+
+def _todos(facts: _Facts) -> str | None:
+    return counted(facts["todos"], "TODO or FIXME note") if facts["todos"] else None
+
+
+def _unremarkable(facts: _Facts) -> str:
+    lines, quiet = counted(facts["lines"], "line"), lasting(facts["days_since_change"])
+    return f"nothing stands out: {lines}, changed {quiet} ago"
+
+
+_WORDINGS: dict[str, Callable[[_Facts], str | None]] = {
+    "file": _file,
+    "folder": _folder,
+    "likeness": _likeness,
+    "fixes": _fixes,
+    "novelty": _novelty,
+    "changes": _changes,
+    "todos": _todos,
+    "code": _code,
+}
