@@ -38,7 +38,8 @@ def grow(story, commits, chance):
         story.branch("topic")
         for branch in ["main"] * 6 + ["topic"] * 3:
             edit(branch)
-        story.merge("topic", day=story.day)
+        if story.merge("topic", day=story.day) % 10_000 < 10:
+            story.build()
     story.build()
 
 

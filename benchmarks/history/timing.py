@@ -18,14 +18,18 @@ class Cost(NamedTuple):
 
 
 def cost(*command, environment=None):
+    # A child's peak memory starts at its parent's size, so a small process starts the command.
+    figures = subprocess.check_output(
+        [sys.executable, "-I", __file__, *command], env={**os.environ, **(environment or {})}
+    )
+    return Cost(*map(float, figures.split()))
+
+
+if __name__ == "__main__":
     start = time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, env={**os.environ, **(environment or {})}
-    ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(map(str, command))}")
+    _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
     unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(
+    print(
         usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
     )
+    sys.exit(bool(status))

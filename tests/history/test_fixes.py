@@ -134,6 +134,7 @@ def test_include_narrows_the_list(story, fixes):
     story.append("Fix a crash on the web", "web/a.js")
     story.append("Fix a crash in the app", "app.py")
     assert subjects(fixes("--include", "web")["fixes"]) == ["Fix a crash on the web"]
+    assert "No path matches wbe" in fixes("--include", "wbe")["notes"][0]
 
 
 def test_any_commit_can_be_traced_as_a_fix(story, fixes):

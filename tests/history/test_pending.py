@@ -36,7 +36,7 @@ def test_a_range_commit_by_commit(branched, columns):
 
 def test_only_staged_changes_are_pending(branched):
     (branched / "app.py").write_bytes(code(*range(1, 30)).encode())
-    (branched / "promised.py").write_bytes(b"a = 1\n")
+    (branched / "untracked.py").write_bytes(b"a = 1\n")
     git(branched, "add", "app.py")
     (branched / "app.py").write_bytes(b"")
     assert last_change(with_change(read_history(branched))) == {"app.py": (0, 1)}

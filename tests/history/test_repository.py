@@ -7,6 +7,7 @@ import pytest
 from faultcast.core.errors import InputError
 from faultcast.core.settings import Settings
 from faultcast.history.origins import find_origins
+from faultcast.history.pending import with_change
 from faultcast.history.read import read_history
 from tests.support.generated_histories import tangled_history
 from tests.support.repositories import ScriptedRepository, code, git
@@ -102,8 +103,6 @@ def test_configuration_and_locale_change_nothing(tmp_path, columns, monkeypatch)
 
 
 def test_configured_programs_never_run_and_nothing_is_written(story, tmp_path, cli):
-    from faultcast.history.pending import with_change
-
     story.commit("Mark", {".gitattributes": "* diff=spy filter=spy\n"})
     story.append("Fix a crash", "app.py")
     story.build(checkout=True)

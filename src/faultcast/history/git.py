@@ -78,6 +78,8 @@ class Git:
                 except BaseException:
                     process.kill()
                     raise
+            if process.returncode < 0:
+                raise FaultcastError(f"Git was stopped by signal {-process.returncode}.")
             if process.returncode:
                 errors.seek(0)
                 raise GitError(" ".join(decode(errors.read()).removeprefix("fatal: ").split()))

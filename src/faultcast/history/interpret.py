@@ -69,17 +69,7 @@ def interpret(
             fix_score=verdicts.score,
         ),
         changes=Changes(
-            commit=changes.commit,
-            file=changes.file,
-            path=changes.path,
-            base=changes.base,
-            blob=changes.blob,
-            lines=changes.lines,
-            added=changes.added,
-            deleted=changes.deleted,
-            code_added=changes.code_added,
-            code_deleted=changes.code_deleted,
-            depth=changes.depth,
+            **vars(changes),
             kind=kind,
             selected=(kind == Kind.PRODUCT) & within_scope(log.paths, settings)[changes.path],
             counted=(counted[changes.commit] & (is_work | (changes.base == NONE))) | fixes.fixing,
@@ -111,8 +101,11 @@ def describe_gaps(history: History, store: ObjectStore) -> list[str]:
             f"This is a shallow clone, with only {len(history.commits):,} of the commits. "
             f"For the whole history, {DEEPEN}."
         )
+    include = history.settings.include
+    if include and not within_scope(history.paths, Settings(include=include)).any():
+        notes.append(f"No path matches {listed(include)}. Patterns start at the repository's top.")
     changes = history.changes
-    unread = np.flatnonzero(history.log.changes.opaque & changes.selected & (changes.lines == 0))
+    unread = np.flatnonzero(changes.opaque & changes.selected & (changes.lines == 0))
     if not len(unread):
         return notes
     sizes = store.sizes({changes.blob[row] for row in unread.tolist()})

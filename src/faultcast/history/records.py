@@ -104,7 +104,7 @@ class Commits:
 
 
 @dataclass(frozen=True)
-class Changes:
+class LoggedChanges:
     """One row per file that a commit changed, in commit order.
 
     A row also stands for the version of the file that the change left behind.
@@ -123,13 +123,10 @@ class Changes:
         Lines as git counts them. Only source files have their lines counted.
     code_added, code_deleted
         The same without blank, comment, moved and merely re-indented lines.
-    selected
-        Whether this is product code within the ``include`` and ``exclude`` settings.
-    counted
-        Whether it is real work on the file: its commit counts, and it is more than a rename
-        or a change of whitespace. Take churn, authors and co-change from these rows only.
-    is_fix
-        Whether it is a counted change to the code of a product file, in a fix.
+    opaque
+        Git gave no diff for this source file: a side is binary, too large or missing.
+    generated
+        The content says that a program wrote it, or is minified.
     """
 
     commit: Ints
@@ -143,13 +140,32 @@ class Changes:
     code_added: Ints
     code_deleted: Ints
     depth: Ints
+    opaque: Bools
+    generated: Bools
+
+    def __len__(self) -> int:
+        return len(self.commit)
+
+
+@dataclass(frozen=True)
+class Changes(LoggedChanges):
+    """The changes, with what they mean under the user's settings.
+
+    Attributes
+    ----------
+    selected
+        Whether this is product code within the ``include`` and ``exclude`` settings.
+    counted
+        Whether it is real work on the file: its commit counts, and it is more than a rename
+        or a change of whitespace. Take churn, authors and co-change from these rows only.
+    is_fix
+        Whether it is a counted change to the code of a product file, in a fix.
+    """
+
     kind: Ints
     selected: Bools
     counted: Bools
     is_fix: Bools
-
-    def __len__(self) -> int:
-        return len(self.commit)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Bug ids: reading them from a tracker's export, and finding them in messages."""
+"""Finding the ids of known bugs in commit messages."""
 
 import re
 from collections.abc import Iterable

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from faultcast.core.arrays import Bools, Ints
-from faultcast.history.records import NONE, Hunks
+from faultcast.history.records import NONE, Hunks, LoggedChanges
 
 Table = TypeVar("Table")
 
@@ -41,33 +41,6 @@ class LoggedCommits:
     utc_offset: Ints
     signature: Ints
     digest: Ints
-
-
-@dataclass(frozen=True)
-class LoggedChanges:
-    """Beside the columns of ``Changes``:
-
-    Attributes
-    ----------
-    opaque
-        Git gave no diff for this source file: a side is binary, too large or missing.
-    generated
-        The content says that a program wrote it, or is minified.
-    """
-
-    commit: Ints
-    file: Ints
-    path: Ints
-    base: Ints
-    blob: list[str]
-    lines: Ints
-    added: Ints
-    deleted: Ints
-    code_added: Ints
-    code_deleted: Ints
-    depth: Ints
-    opaque: Bools
-    generated: Bools
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class ObjectStore(Git):
         isolated = {
             "GIT_DIR": str(folder),
             "GIT_CONFIG_NOSYSTEM": "1",
-            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_GLOBAL": str(folder / "absent"),
             "GIT_LITERAL_PATHSPECS": "1",
             "GIT_CONFIG_COUNT": "0",
             "GIT_CONFIG_PARAMETERS": "",
