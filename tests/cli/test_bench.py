@@ -43,13 +43,14 @@ def test_an_interrupted_run_resumes_to_the_same_results(monkeypatch):
 
 def test_other_data_settings_seeds_or_code_are_not_resumed(monkeypatch):
     def resumed(dataset, smoothing=0.1, **options):
-        recipes = {"size": GaussianNB(var_smoothing=smoothing)}
+        recipes = [GaussianNB(var_smoothing=smoothing)]
         return bench(dataset, recipes, protocol="hold-out", jobs=1, **options)["cells"]["resumed"]
 
     dataset = metrics_dataset(80)
-    assert (resumed(dataset), resumed(replace(dataset, name="renamed"))) == (0, 1)
+    assert (resumed(dataset), resumed(replace(dataset, name="renamed"))) == (0, 2)
     assert resumed(replace(dataset, features=dataset.features + 1)) == 0
-    assert resumed(dataset, smoothing=0.2) == resumed(dataset, seeds=[1]) == 0
+    assert resumed(dataset, smoothing=0.2) == 1  # The baseline.
+    assert resumed(dataset, seeds=[1]) == 0
     assert resumed(dataset, labelled=0.5) == 0
     monkeypatch.setattr(grid, "code_version", lambda: "next")
     assert resumed(dataset) == 0
@@ -107,3 +108,21 @@ def test_a_wrong_bench_file_is_explained(cli, tmp_path, text, says):
     (described := tmp_path / "bench.toml").write_text(text, encoding="utf-8")
     run = cli("bench", described)
     assert (run.code, says in run.err) == (2, True), run.err
+
+
+def test_more_seeds_on_the_same_test_rows_are_no_more_evidence(folder):
+    tables = sorted(folder.glob("*.csv"))
+    assert bench(tables, ["logistic"], protocol="next-release", seeds=[0, 1], jobs=1)["pairs"] == []
+
+
+def test_a_lower_error_ranks_first():
+    report = bench(
+        [metrics_dataset(seed=seed) for seed in (0, 1)],
+        ["size", "logistic"],
+        measure="brier",
+        **QUICK,
+    )
+    assert [(row["recipe"], row["group"]) for row in report["ranking"]] == [
+        ("logistic", 1),
+        ("size", 2),
+    ]

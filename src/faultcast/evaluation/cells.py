@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass
-from functools import partial
 
 from faultcast.core.dataset import Dataset
 from faultcast.core.errors import FaultcastError
@@ -35,13 +34,16 @@ def run_cell(cell: Cell) -> CellResult:
     method, split = cell.method, cell.split
     seen = method.view(cell.dataset)
     test = seen.take(split.test)
-    train = split.training_rows(seen)
-    fit = partial(fit_model, train, method.choice, split.seed, definition=method.definition)
+    model = fit_model(
+        split.training_rows(seen),
+        method.choice,
+        split.seed,
+        definition=method.definition,
+        calibrate=method.calibrated,
+    )
     if method.calibrated:
-        model = fit()
         predictions = model.predict(test)
     else:
-        model = fit(calibrate=False)
         scores = defect_scores(model.estimator, model.schema.encode(test.features))
         predictions = Predictions(scores, scores > 0.5, test.labels, test.effort)
     return CellResult(predictions, split.test, findings(model), time.perf_counter() - started)

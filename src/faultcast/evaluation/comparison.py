@@ -96,8 +96,13 @@ def _split_scores(row: list[Outcome], measure: str) -> Floats:
     scores = np.array(
         [[found[measure] for found in outcome.split_measures] for outcome in row], dtype=np.float64
     ).T
-    scores = scores[~np.isnan(scores).any(axis=1)]
-    return scores if len(scores) else np.array([[outcome.measures[measure] for outcome in row]])
+    # Seeds that test the very same rows are one piece of evidence, not several.
+    alike: dict[bytes, list[Floats]] = {}
+    for split, found in zip(row[0].plan.splits, scores, strict=True):
+        if not np.isnan(found).any():
+            alike.setdefault(split.test.tobytes(), []).append(found)
+    means = [np.mean(found, axis=0) for found in alike.values()]
+    return np.array(means or [[outcome.measures[measure] for outcome in row]])
 
 
 def _groups(by_split: list[Floats]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from faultcast.core.parallel import parallel_map
 from faultcast.core.progress import progress
@@ -36,13 +36,18 @@ class Grid:
 
     def run(self, plans: Sequence[Plan], methods: Sequence[Method]) -> list[list[Outcome]]:
         """For each plan, the outcome of each method."""
+        # A lone fit keeps its own threads, and is not worth a worker for its baseline.
+        fits = sum(len(plan.splits) for plan in plans) * sum(not m.size_only for m in methods)
+        jobs = self.jobs if fits > 1 else 1
         for method in methods:
             method.pipeline()
+        shared = self.scheduler or jobs != 1
+        to_run = [method.on_one_thread() if shared else method for method in methods]
         code = code_version() if self.scheduler else None
         cells = [
             Cell(plan.dataset, split, method, code)
             for plan in plans
-            for method in methods
+            for method in to_run
             for split in plan.splits
         ]
         keys = _keys(plans, methods) if self.store else []
@@ -51,7 +56,7 @@ class Grid:
             for position, key in enumerate(keys)
             if self.store and (result := self.store.load(key))
         }
-        results = self._run_others(cells, keys, stored)
+        results = replace(self, jobs=jobs)._run_others(cells, keys, stored)
         outcomes, start = [], 0
         for plan in plans:
             outcomes.append(row := list[Outcome]())

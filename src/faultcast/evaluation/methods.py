@@ -10,6 +10,8 @@ from sklearn.base import clone
 from faultcast.core.arrays import Floats
 from faultcast.core.dataset import Dataset
 from faultcast.core.errors import InputError
+from faultcast.estimators.defaults.size import SizeClassifier
+from faultcast.models.model import bounded
 from faultcast.recipes.assemble import assemble
 from faultcast.recipes.catalog import find_recipe
 from faultcast.recipes.recipe import Recipe, RecipeChoice
@@ -49,7 +51,8 @@ class Method:
         if isinstance(given, Method):
             return replace(given, name=name or given.name)
         if isinstance(given, str | RecipeChoice):
-            return cls(name or str(given), RecipeChoice.of(given))
+            choice = RecipeChoice.of(given)
+            return cls(name or str(choice), choice, size_only=choice == SIZE_BASELINE.choice)
         if isinstance(given, Recipe):
             name = name or given.summary
             return cls(name, RecipeChoice(name), given)
@@ -72,13 +75,24 @@ class Method:
         return replace(dataset, features=pl.DataFrame({"size": sizes}), size_column="size")
 
     def sizes(self, dataset: Dataset) -> Floats | None:
-        """What a size-only method ranks by, where the table says; the median where missing."""
+        """What a size-only method ranks by; the median where missing."""
+        if not self.size_only:
+            return None
         sizes = dataset.effort
         if sizes is None and dataset.size_column in dataset.feature_names:
             sizes = dataset.features[dataset.size_column].to_numpy()
-        if not self.size_only or sizes is None or np.isnan(sizes).all():
-            return None
-        return np.where(np.isnan(sizes), np.nanmedian(sizes), sizes)
+        if sizes is None or np.isnan(sizes).all():
+            # The choice of the column looks at no label.
+            X, known = bounded(dataset.X), dataset.known
+            sizes = X[:, SizeClassifier().fit(X[known], dataset.labels[known]).size_column_]
+        stated = sizes[~np.isnan(sizes)]
+        return np.where(np.isnan(sizes), np.median(stated) if len(stated) else 0, sizes)
+
+    def on_one_thread(self) -> "Method":
+        """For when other cells fill the other cores."""
+        parameters = self.pipeline().get_params().items()
+        single = {name: 1 for name, value in parameters if name.endswith("n_jobs") and value == -1}
+        return replace(self, choice=replace(self.choice, params=single | self.choice.params))
 
 
 SIZE_BASELINE = Method("size baseline", RecipeChoice("size"), size_only=True)

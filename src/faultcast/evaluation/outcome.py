@@ -145,7 +145,7 @@ class Outcome:
         for cells, predictions in zip(self._rounds, self.rankings, strict=True):
             known = predictions.labels >= 0
             rows = np.concatenate([cell.rows for cell in cells])[known]
-            risk, defective = predictions.risk[known], predictions.labels[known] * 1.0
+            risk, defective = predictions.risk[known], predictions.labels[known].astype(float)
             if auc(risk, defective) is not None:
                 total += np.bincount(rows, auc_influence(risk, defective), len(dataset))
                 tested[rows], counted = True, counted + 1

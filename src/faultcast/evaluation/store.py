@@ -48,7 +48,9 @@ class CellStore:
         about |= {"findings": result.findings, "seconds": result.seconds}
         columns = vars(result.predictions) | {"rows": result.rows, "about": json.dumps(about)}
         with atomic_write(self._path(key)) as file:
-            arrays = {name: values for name, values in columns.items() if values is not None}
+            arrays: dict[str, Any] = {
+                name: values for name, values in columns.items() if values is not None
+            }
             np.savez_compressed(file, allow_pickle=False, **arrays)
 
     def load(self, key: str) -> CellResult | None:

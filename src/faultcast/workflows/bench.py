@@ -96,7 +96,7 @@ def _methods(recipes: Sequence[Any] | Mapping[str, Any]) -> list[Method]:
         methods = [Method.of(recipe) for recipe in given]
     if not methods:
         raise InputError("Name at least one recipe.")
-    if all(method.name != "size" for method in methods):
+    if not any(method.size_only for method in methods):
         methods.append(SIZE_BASELINE)
     names = Counter(method.name for method in methods)
     if repeated := [name for name, count in names.items() if count > 1]:
