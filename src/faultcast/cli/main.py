@@ -18,7 +18,7 @@ COMMANDS = {
     "Repositories": ["scan", "diff", "backtest", "fixes", "mine", "metrics"],
     "Tables": ["train", "predict", "evaluate", "recipes"],
     "Research": ["bench", "reproduce", "datasets"],
-    "Service": ["serve"],
+    "Service": ["serve", "tokens"],
 }
 
 INTERRUPTED = 130

@@ -4,7 +4,7 @@ import re
 from operator import itemgetter
 from typing import Any
 
-from faultcast.core.report import Column, Table
+from faultcast.core.report import Column, Report, Table
 
 UNDEFINED = "n/a"
 NUMERIC = ("count", "number", "percent")
@@ -54,3 +54,15 @@ def hidden_rows_note(table: Table) -> str:
     if table.shown is None or table.shown >= len(table.rows):
         return ""
     return f"First {table.shown:,} of {len(table.rows):,}; JSON and CSV hold them all."
+
+
+def origin(report: Report) -> dict[str, str]:
+    """The commit and the model that the report's scores came from, where it has them."""
+    fields = report.fields
+    found = {"commit": fields.get("revision") or fields.get("head"), "model": fields.get("model")}
+    return {key: str(value) for key, value in found.items() if value}
+
+
+def origin_note(report: Report) -> str:
+    parts = [f"{key} {value[:12]}" for key, value in origin(report).items()]
+    return f"From {' and '.join(parts)}." if parts else ""

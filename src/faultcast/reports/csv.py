@@ -6,7 +6,7 @@ from typing import Any
 
 from faultcast.core.report import Report
 from faultcast.core.spreadsheets import inert_text
-from faultcast.reports.cells import printable
+from faultcast.reports.cells import origin, printable
 
 
 def to_csv(report: Report) -> str:
@@ -15,8 +15,13 @@ def to_csv(report: Report) -> str:
     keys = keys or [column.key for column in table.columns]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_cell, keys))
-    writer.writerows([_cell(row.get(key)) for key in keys] for row in table.rows)
+    # Rows get copied out of a spreadsheet, so each says where its score came from.
+    source = {key: value for key, value in origin(report).items() if key not in keys}
+    source = source if "risk" in keys else {}
+    writer.writerow(map(_cell, [*keys, *source]))
+    writer.writerows(
+        [*(_cell(row.get(key)) for key in keys), *source.values()] for row in table.rows
+    )
     return text.getvalue()
 
 

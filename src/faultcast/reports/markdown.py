@@ -3,7 +3,7 @@
 import re
 
 from faultcast.core.report import Report, Table
-from faultcast.reports.cells import NUMERIC, hidden_rows_note, printable, shown_cells
+from faultcast.reports.cells import NUMERIC, hidden_rows_note, origin_note, printable, shown_cells
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#!]")
 # Hosts find mentions, issue references, emoji and bare links after unescaping, so only an
@@ -19,12 +19,15 @@ def markdown_text(text: str) -> str:
 
 def to_markdown(report: Report) -> str:
     blocks = [f"### {markdown_text(report.title)}"]
+    # In a comment, the verdict belongs above the tables.
+    blocks += map(markdown_text, report.summary)
     for table in report.tables:
         if table.rows and table.columns:
             blocks += [f"**{markdown_text(table.title)}**"] if table.title else []
             blocks += [_table(table), hidden_rows_note(table)]
-    blocks += map(markdown_text, report.summary)
     blocks += (f"> {markdown_text(note)}" for note in report.notes)
+    if origin := origin_note(report):
+        blocks.append(f"<sub>{markdown_text(origin)}</sub>")
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

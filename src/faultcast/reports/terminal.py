@@ -13,7 +13,8 @@ from faultcast.reports.cells import NUMERIC, hidden_rows_note, printable, shown_
 
 PLAIN_WIDTH = 80
 _GAP = 2
-_LEAST_PROSE = 30
+# Room kept for sentences, beside one column of paths and beside more.
+_PROSE_WIDTHS = (42, 30)
 _RULE_UNDER_HEAD = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
@@ -47,12 +48,27 @@ def _fitted(table: Table, width: int) -> RichTable:
         for column, *cells in zip(table.columns, *rows, strict=True)
     ]
     kinds = [column.kind for column in table.columns]
+    prose = _PROSE_WIDTHS[kinds.count("path") > 1]
     others = sum(
-        min(size, _LEAST_PROSE) if kind in ("text", "list") else size
+        min(size, prose) if kind in ("text", "list") else size
         for kind, size in zip(kinds, widths, strict=True)
         if kind != "path"
     )
     path_width = max(16, (width - others - _GAP * (len(kinds) - 1)) // (kinds.count("path") or 1))
+
+    widths = [
+        min(size, path_width) if kind == "path" else size
+        for kind, size in zip(kinds, widths, strict=True)
+    ]
+    spare = width - sum(widths) - _GAP * (len(kinds) - 1)
+    list_width = spare + sum(
+        size for kind, size in zip(kinds, widths, strict=True) if kind == "list"
+    )
+
+    def shaped(kind: str, cell: str) -> str:
+        if kind == "list" and cell_len(cell) > list_width:
+            return cell.replace("; ", "\n")
+        return _tail(cell, path_width) if kind == "path" else cell
 
     fitted = RichTable(box=_RULE_UNDER_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
     for column in table.columns:
@@ -64,7 +80,7 @@ def _fitted(table: Table, width: int) -> RichTable:
         )
     for row in rows:
         cells = zip(kinds, row, strict=True)
-        fitted.add_row(*(Text(_tail(c, path_width) if k == "path" else c) for k, c in cells))
+        fitted.add_row(*(Text(shaped(kind, cell)) for kind, cell in cells))
     return fitted
 
 

@@ -5,7 +5,11 @@ from faultcast.core.report import Report
 from faultcast.reports.html.templating import fill
 
 # By ``Report.command``. Each takes the report and returns the page's text.
-PAGES = {"bench": ".bench:bench_page"}
+PAGES = {
+    "bench": ".bench:bench_page",
+    "predict": ".ranking:predict_page",
+    "scan": ".ranking:scan_page",
+}
 
 
 def to_html(report: Report) -> str:
