@@ -29,8 +29,9 @@ def test_bagging_averages_members_that_differ():
 
 def test_bagging_keeps_its_members_costs():
     X, y = noisy()
-    bag = estimators.BaggedClassifier(estimators.CSForestClassifier(), random_state=0).fit(X, y)
-    np.testing.assert_array_equal(bag.predict(X), bag.predict_proba(X)[:, 1] > 0.2)
+    forest = estimators.CSForestClassifier(6, positive_class="buggy")
+    bag = estimators.BaggedClassifier(forest, random_state=0).fit(X, np.where(y, "buggy", "clean"))
+    np.testing.assert_array_equal(bag.predict(X) == "buggy", bag.predict_proba(X)[:, 0] > 0.2)
 
 
 def test_boosting_weighs_mistakes_and_votes_by_their_odds():

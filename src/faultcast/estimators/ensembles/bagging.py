@@ -52,7 +52,8 @@ class BaggedClassifier(AveragingEnsemble):
 
         def fit_one(generator: np.random.Generator) -> Any:
             counts = bootstrap_counts(y, weights, generator)
-            return fit_member(self._learner(), X, y, counts, int(generator.integers(2**31)))
+            seed = int(generator.integers(2**31))
+            return fit_member(self._learner(), X, self.classes_[y], counts, seed)
 
         generators = np.random.default_rng(draw_seed(self.random_state)).spawn(self.n_estimators)
         self.estimators_ = in_threads(fit_one, generators, self.n_jobs, X.size)

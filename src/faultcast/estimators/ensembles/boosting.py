@@ -8,7 +8,12 @@ from sklearn.utils.validation import has_fit_parameter
 
 from faultcast.core.arrays import Bools, Floats, Ints
 from faultcast.estimators.base import draw_seed
-from faultcast.estimators.ensembles.members import Ensemble, bootstrap_counts, fit_member
+from faultcast.estimators.ensembles.members import (
+    Ensemble,
+    bootstrap_counts,
+    fit_member,
+    member_probabilities,
+)
 
 _MOST_DRAWS = 10
 
@@ -79,7 +84,7 @@ class AdaBoostM1Classifier(Ensemble):
         X = self._scoring_data(X)
         votes = np.zeros((len(X), len(self.classes_)))
         for member, say in zip(self.estimators_, self.estimator_weights_, strict=True):
-            votes[np.arange(len(X)), _vote(member, X)] += say
+            votes[np.arange(len(X)), self._vote(member, X)] += say
         return np.asarray(softmax(votes, axis=1))
 
     def _next_member(
@@ -90,8 +95,8 @@ class AdaBoostM1Classifier(Ensemble):
         draws = self.resample or not has_fit_parameter(learner, "sample_weight")
         for _ in range(_MOST_DRAWS if draws else 1):
             given = bootstrap_counts(y, weights, generator) if draws else weights
-            member = fit_member(learner, X, y, given, int(generator.integers(2**31)))
-            wrong = _vote(member, X) != y
+            member = fit_member(learner, X, self.classes_[y], given, int(generator.integers(2**31)))
+            wrong = self._vote(member, X) != y
             if wrong.any():
                 break
         return member, wrong
@@ -99,7 +104,6 @@ class AdaBoostM1Classifier(Ensemble):
     def _says(self) -> Floats:
         return self.estimator_weights_
 
-
-def _vote(member: Any, X: Floats) -> Ints:
-    # Not `predict`: labels chosen by cost err on half the weight by design, which ends boosting.
-    return np.asarray(member.classes_[member.predict_proba(X).argmax(axis=1)])
+    def _vote(self, member: Any, X: Floats) -> Ints:
+        # Not `predict`: labels chosen by cost accept many errors, which would end boosting early.
+        return np.asarray(member_probabilities(member, X, self.classes_).argmax(axis=1))

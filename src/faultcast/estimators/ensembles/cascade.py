@@ -50,7 +50,7 @@ class CascadeGeneralizationClassifier(MetaEstimatorMixin, WeightedClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         X, y, weights = self._weighted_data(X, y, sample_weight)
-        seed = draw_seed(self.random_state)
+        y, seed = self.classes_[y], draw_seed(self.random_state)
         self.earlier_, extended = [], X
         for level, learner in enumerate(self._earlier_learners(), 1):
             self.earlier_.append(fit_member(learner, extended, y, weights, seed + level))
@@ -61,11 +61,11 @@ class CascadeGeneralizationClassifier(MetaEstimatorMixin, WeightedClassifier):
 
     def predict_proba(self, X: Any) -> Floats:
         X = self._extended(self._scoring_data(X), self.earlier_)
-        return member_probabilities(self.estimator_, X, len(self.classes_))
+        return member_probabilities(self.estimator_, X, self.classes_)
 
     def predict(self, X: Any) -> Any:
         X = self._extended(self._scoring_data(X), self.earlier_)
-        return self.classes_[self.estimator_.predict(X)]
+        return self.estimator_.predict(X)
 
     @property
     def feature_importances_(self) -> Floats:
@@ -84,7 +84,7 @@ class CascadeGeneralizationClassifier(MetaEstimatorMixin, WeightedClassifier):
     def _extended(self, X: Floats, members: Sequence[Any]) -> Floats:
         for member in members:
             # Naive Bayes answers NaN where no feature varies; that says nothing about any class.
-            added = np.nan_to_num(member_probabilities(member, X, len(self.classes_)))
+            added = np.nan_to_num(member_probabilities(member, X, self.classes_))
             X = np.hstack([X, added])
         return X
 

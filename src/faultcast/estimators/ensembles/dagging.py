@@ -59,7 +59,8 @@ class DaggingClassifier(AveragingEnsemble):
 
         def fit_one(part: int) -> Any:
             rows: Ints = np.flatnonzero(part_of == part)
-            return fit_member(self._learner(), X[rows], y[rows], weights[rows], seed + part)
+            labels = self.classes_[y[rows]]
+            return fit_member(self._learner(), X[rows], labels, weights[rows], seed + part)
 
         parts = np.unique(part_of).tolist()
         self.estimators_ = in_threads(fit_one, parts, self.n_jobs, X.size // n_parts)

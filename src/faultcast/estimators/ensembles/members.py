@@ -9,7 +9,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
-from faultcast.core.arrays import Floats, Ints
+from faultcast.core.arrays import Floats
 from faultcast.estimators.base import seeded_clone
 from faultcast.estimators.trees.base import WeightedClassifier, shares_of
 from faultcast.estimators.trees.c45 import C45Classifier
@@ -20,7 +20,7 @@ _FEWEST_OF_A_CLASS = 3
 _MOST_COPIES = 10
 
 
-def bootstrap_counts(y: Ints, weights: Floats, generator: np.random.Generator) -> Floats:
+def bootstrap_counts(y: Any, weights: Floats, generator: np.random.Generator) -> Floats:
     """How often each row is drawn, in proportion to weight. No class is left out."""
     counts = generator.multinomial(len(y), shares_of(weights)).astype(np.float64)
     for label in np.unique(y):
@@ -30,9 +30,9 @@ def bootstrap_counts(y: Ints, weights: Floats, generator: np.random.Generator) -
     return counts
 
 
-def fit_member(estimator: Any, X: Floats, y: Ints, weights: Floats, seed: int) -> Any:
+def fit_member(estimator: Any, X: Floats, y: Any, weights: Floats, seed: int) -> Any:
     """A fitted copy. One that takes no weights gets repeated rows, drawn if need be."""
-    if y.min() == y.max():
+    if (y == y[0]).all():
         return DummyClassifier().fit(X, y)
     member = seeded_clone(estimator, seed)
     if has_fit_parameter(member, "sample_weight"):
@@ -44,10 +44,10 @@ def fit_member(estimator: Any, X: Floats, y: Ints, weights: Floats, seed: int) -
     return member.fit(X[rows], y[rows])
 
 
-def member_probabilities(member: Any, X: Floats, n_classes: int) -> Floats:
+def member_probabilities(member: Any, X: Floats, classes: Any) -> Floats:
     """With a column for every class, including those that the member never saw."""
-    probabilities = np.zeros((len(X), n_classes))
-    probabilities[:, member.classes_] = member.predict_proba(X)
+    probabilities = np.zeros((len(X), len(classes)))
+    probabilities[:, np.searchsorted(classes, member.classes_)] = member.predict_proba(X)
     return probabilities
 
 
@@ -59,7 +59,7 @@ class Ensemble(MetaEstimatorMixin, WeightedClassifier):
 
     def predict_proba(self, X: Any) -> Floats:
         X = self._scoring_data(X)
-        total = sum(member_probabilities(one, X, len(self.classes_)) for one in self.estimators_)
+        total = sum(member_probabilities(one, X, self.classes_) for one in self.estimators_)
         return np.asarray(total / len(self.estimators_))
 
     @property
@@ -73,7 +73,7 @@ class Ensemble(MetaEstimatorMixin, WeightedClassifier):
         return shares_of(total)
 
     def rules(self, feature_names: Sequence[str] | None = None) -> str:
-        """The rules of each member, where they are trees. Classes are numbered from 0."""
+        """The rules of each member, where they are trees."""
         names = self._column_names(feature_names)
         texts = [
             str(member.classes_[0]) if isinstance(member, DummyClassifier) else member.rules(names)

@@ -83,7 +83,8 @@ class RotationForestClassifier(WeightedClassifier):
 
         def fit_one(generator: np.random.Generator) -> tuple[Ints, Floats, Trees]:
             groups = self._deal_groups(generator)
-            axes = np.array([_axes(X[:, group][self._rows(y, generator)]) for group in groups])
+            samples = (X[self._rows(y, generator)[:, None], group] for group in groups)
+            axes = _axes(np.array([_covariance(values) for values in samples]))
             rotated = _rotate(X, groups, axes)
             tree = c45_tree(
                 rotated, class_weights, self.min_samples_leaf, self.confidence, _RESOLUTION
@@ -100,10 +101,10 @@ class RotationForestClassifier(WeightedClassifier):
     def predict_proba(self, X: Any) -> Floats:
         X = self._scoring_data(X)
         X = self.standardiser_.transform(X)
-        total = sum(
-            tree.probabilities(_rotate(X, *rotation)) for *rotation, tree in self._members()
-        )
-        return np.asarray(total / len(self.trees_))
+        total = np.zeros((len(X), len(self.classes_)))
+        for groups, axes, tree in self._members():
+            total += tree.probabilities(_rotate(X, groups, axes))
+        return total / len(self.trees_)
 
     @property
     def feature_importances_(self) -> Floats:
@@ -154,14 +155,17 @@ class RotationForestClassifier(WeightedClassifier):
         return rows if kept > 1 else np.append(rows, generator.integers(len(y), size=_EXTRA_ROWS))
 
 
-def _axes(values: Floats) -> Floats:
-    """The matrix that standardises these columns and turns them to their principal axes."""
+def _covariance(values: Floats) -> Floats:
     centred = values - values.mean(axis=0)
-    covariance = centred.T @ centred / len(values)
-    deviation = np.sqrt(covariance.diagonal())
-    deviation = np.where(deviation > _RESOLUTION, deviation, 1.0)
-    axes = np.linalg.eigh(covariance / np.outer(deviation, deviation))[1]
-    return np.asarray(axes[:, ::-1] / deviation[:, None])
+    return np.asarray(centred.T @ centred / len(values))
+
+
+def _axes(covariances: Floats) -> Floats:
+    """For each group, the matrix that standardises it and turns it to its principal axes."""
+    deviations = np.sqrt(covariances.diagonal(axis1=1, axis2=2))[:, :, None]
+    deviations = np.where(deviations > _RESOLUTION, deviations, 1.0)
+    axes = np.linalg.eigh(covariances / deviations / deviations.transpose(0, 2, 1))[1]
+    return np.asarray(axes[:, :, ::-1] / deviations)
 
 
 def _rotate(X: Floats, groups: Ints, axes: Floats) -> Floats:

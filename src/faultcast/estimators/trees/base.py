@@ -4,7 +4,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import check_array, check_is_fitted
+from sklearn.utils.validation import check_is_fitted
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.errors import InputError
@@ -19,16 +19,33 @@ class WeightedClassifier(ProbabilisticClassifier):
         X, y = self._training_data(X, y)
         if sample_weight is None:
             return X, y, np.ones(len(y))
-        weights = check_array(
-            sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
-        )
+        weights = np.asarray(sample_weight, dtype=np.float64)
         if weights.shape != y.shape:
             raise InputError(f"sample_weight has shape {weights.shape}, for {len(y)} rows.")
-        if weights.min() < 0 or not weights.any():
-            raise InputError("Sample weights must not be negative, nor all zero.")
+        if not (weights.min() >= 0 and 0 < weights.max() < np.inf):
+            raise InputError("Sample weights must be finite, not negative and not all zero.")
         kept = weights > 0
         # Weights that add up to 1, as scikit-learn's boosting gives, would not fill one leaf.
         return X[kept], y[kept], weights[kept] / min(weights[kept].mean(), 1.0)
+
+    def _training_data(self, X: Any, y: Any) -> tuple[Floats, Ints]:
+        numbered = type(y) is np.ndarray and y.dtype == np.int64
+        if numbered and self._is_plain(X) and y.shape == X.shape[:1]:
+            classes, codes = np.unique(y, return_inverse=True)
+            if len(classes) == 2:
+                self.classes_, self.n_features_in_ = classes, X.shape[1]
+                return X, codes
+        return super()._training_data(X, y)
+
+    def _scoring_data(self, X: Any) -> Floats:
+        if self._is_plain(X) and X.shape[1] == getattr(self, "n_features_in_", None):
+            return np.asarray(X)
+        return super()._scoring_data(X)
+
+    def _is_plain(self, X: Any) -> bool:
+        """Whether X needs none of scikit-learn's checks, which take longer than a small tree."""
+        matrix = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+        return matrix and not hasattr(self, "feature_names_in_") and bool(np.isfinite(X).all())
 
     def _by_class(self, y: Ints, weights: Floats) -> Floats:
         """Each row's weight in the column of its class."""

@@ -78,7 +78,7 @@ def c45_tree(
     tree = tree.pruned(tree.sum_over_leaves(errors) >= errors - 1e-3)
     if confidence is None:
         return tree
-    links, rows = tree.links(), np.require(X, requirements="CW")
+    links, rows = tree.links(), np.require(X, requirements=["C", "W"])
     prune_and_raise(links, tree.ends, rows, class_weights, confidence, -float(ndtri(confidence)))
     kept = reachable(links) > 0
     return Trees(links.column[kept], links.threshold[kept], links.counts[kept])

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.core import event
 
 from faultcast.core.progress import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Constants are passed as ``np.intp``, or numba would compile the callee again for that value.
+Index = int | np.intp
 
 ANNOUNCEMENT = "Compiling the tree engine (first use only)"
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from faultcast.core.arrays import Floats
-from faultcast.core.errors import InputError
+from faultcast.core.errors import InputError, listed
 from faultcast.estimators.trees.cs_plans import Cut, Plan, Planner
 from faultcast.estimators.trees.growth import EXPECTED_COST, Sample
 from faultcast.estimators.trees.nodes import Trees
@@ -59,7 +59,7 @@ class CSForestClassifier(TreesClassifier):
     Examples
     --------
     >>> X, y = [[size] for size in range(60)], [0] * 40 + [1, 0, 0, 0] * 5
-    >>> forest = CSForestClassifier(min_samples_leaf=20).fit(X, y)
+    >>> forest = CSForestClassifier(n_estimators=1, min_samples_leaf=20).fit(X, y)
     >>> forest.predict_proba([[50]]).tolist(), forest.predict([[50]]).tolist()
     ([[0.75, 0.25]], [1])
     """
@@ -130,7 +130,10 @@ class CSForestClassifier(TreesClassifier):
         if self.positive_class is None:
             positive = np.isclose(totals, totals[totals > 0].min())
         elif not (positive := self.classes_ == self.positive_class).any():
-            raise InputError(f"positive_class {self.positive_class!r} is not among the labels.")
+            raise InputError(
+                f"positive_class is {self.positive_class!r}; set it to the label that is costly "
+                f"to miss, one of: {listed(map(str, self.classes_))}."
+            )
         costs = np.tile(np.where(positive, MISS_COST, 1.0), (size, 1))
         np.fill_diagonal(costs, positive)
         return costs

@@ -68,7 +68,7 @@ class ForestPAClassifier(TreesClassifier):
         self._check_number("min_samples_leaf", 1)
         self._check_number("pruning_folds", 2, whole=True)
         X, y, weights = self._weighted_data(X, y, sample_weight)
-        X = np.require(X, requirements="CW")
+        X = np.require(X, requirements=["C", "W"])
         generator = np.random.default_rng(draw_seed(self.random_state))
         everything = whole_sample(X, self._by_class(y, np.ones(len(y))))
         penalties = FeaturePenalties(X.shape[1])

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.estimators.trees.compiled import inlined, kernel
+from faultcast.estimators.trees.compiled import Index, inlined, kernel
 
 GAIN_RATIO, GINI, EXPECTED_COST = 0, 1, 2
 
@@ -123,7 +123,7 @@ def _xlogx(x: float, table: Floats) -> float:
 
 
 @inlined
-def _weight(below: Floats, values: int, classes: int) -> float:
+def _weight(below: Floats, values: int, classes: Index) -> float:
     total = 0.0
     for label in range(classes):
         total += below[np.uintp(values), label]
@@ -131,7 +131,9 @@ def _weight(below: Floats, values: int, classes: int) -> float:
 
 
 @inlined
-def _impurity(below: Floats, start: int, stop: int, classes: int, criterion: Criterion) -> float:
+def _impurity(
+    below: Floats, start: Index, stop: Index, classes: Index, criterion: Criterion
+) -> float:
     """Weight times impurity of the rows whose value is among those from start to stop."""
     low, high = np.uintp(start), np.uintp(stop)
     total, terms = 0.0, 0.0
@@ -141,7 +143,7 @@ def _impurity(below: Floats, start: int, stop: int, classes: int, criterion: Cri
             for label in range(classes):
                 cost += criterion.costs[predicted, label] * (below[high, label] - below[low, label])
             terms += 1 / cost
-        return classes / terms
+        return float(classes / terms)
     for label in range(classes):
         weight = below[high, label] - below[low, label]
         total += weight
@@ -152,7 +154,7 @@ def _impurity(below: Floats, start: int, stop: int, classes: int, criterion: Cri
 
 
 @inlined
-def _admissible(below: Floats, values: int, classes: int, least: float) -> tuple[int, int]:
+def _admissible(below: Floats, values: int, classes: Index, least: float) -> tuple[int, int]:
     """The first and last cut that leave enough weight on both sides. Cut g follows value g."""
     most = _weight(below, values, classes) - least
     first, last = 1, values - 1
@@ -165,12 +167,12 @@ def _admissible(below: Floats, values: int, classes: int, least: float) -> tuple
 
 @inlined
 def _best_cut(
-    below: Floats, values: int, cuts: Ints, total: float, classes: int, criterion: Criterion
+    below: Floats, values: int, cuts: Ints, total: float, classes: Index, criterion: Criterion
 ) -> tuple[int, float, float]:
     """One column's best cut, its gain and the merit by which columns are compared."""
     known, least = _weight(below, values, classes), criterion.min_leaf
     if criterion.kind == GAIN_RATIO and 0.1 * known / classes > least:
-        least = min(0.1 * known / classes, max(25.0, least))
+        least = min(float(0.1 * known / classes), max(25.0, least))
     first, last = _admissible(below, values, classes, least)
     if first > last:
         return 0, 0.0, 0.0
@@ -301,4 +303,4 @@ def grow(sample: Sample, criterion: Criterion) -> tuple[Ints, Floats]:
 
 def sorted_positions(order: Ints) -> Ints:
     """The positions that entries of a sample's order point to."""
-    return order & _POSITION
+    return np.asarray(order & _POSITION)

@@ -109,7 +109,7 @@ class Trees:
         values = self.frequencies if values is None else values
         if self.column.max() >= X.shape[1] or len(values) != len(self.column):
             raise ValueError("a tree tests a column that the table does not have")
-        sums = sum_leaves(self.links(), self.roots, values, np.require(X, np.float64, "CW"))
+        sums = sum_leaves(self.links(), self.roots, values, np.require(X, np.float64, ["C", "W"]))
         return np.asarray(sums / sums.sum(axis=1, keepdims=True))
 
     def information_gains(self) -> Floats:

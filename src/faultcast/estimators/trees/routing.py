@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.estimators.trees.compiled import inlined, kernel
+from faultcast.estimators.trees.compiled import Index, inlined, kernel
 
 _BLOCK_ROWS = 512
 
@@ -38,7 +38,7 @@ def _total(counts: Floats, node: int) -> float:
 
 
 @inlined
-def _descend(links: Links, root: int, X: Floats, row: int, leaves: Ints, shares: Floats) -> int:
+def _descend(links: Links, root: Index, X: Floats, row: int, leaves: Ints, shares: Floats) -> int:
     """List the leaves that a row reaches, and its share in each; return their number."""
     leaves[0], shares[0] = root, 1.0
     done, found = 0, 1
@@ -79,7 +79,7 @@ def count_in_leaves(links: Links, X: Floats, rows: Ints, weights: Floats) -> Flo
     leaves, shares = np.empty(len(counts), np.int64), np.empty(len(counts))
     for position in range(len(rows)):
         for index in range(_descend(links, np.intp(0), X, rows[position], leaves, shares)):
-            for label in range(counts.shape[1]):
+            for label in range(weights.shape[1]):
                 counts[leaves[index], label] += shares[index] * weights[position, label]
     return counts
 
@@ -206,10 +206,14 @@ def costlier_than_leaf(links: Links, costs: Floats, confidence: float, z: float)
     size, classes = links.counts.shape
     lowest, cut = np.empty(size), np.zeros(size, np.int64)
     for node in range(size - 1, -1, -1):
-        total, label = _total(links.counts, node), 0
+        total, label, most = _total(links.counts, node), 0, -np.inf
         for other in range(classes):
-            if links.counts[node, other] > links.counts[node, label] + 1e-6:
-                label = other
+            # Of equally common classes the cheaper wins, so that their order does not matter.
+            support = links.counts[node, other]
+            for actual in range(classes):
+                support -= 1e-6 * costs[other, actual] * links.counts[node, actual] / total
+            if support > most:
+                label, most = other, support
         wrong, wrong_cost = 0.0, 0.0
         for other in range(classes):
             if other != label:
