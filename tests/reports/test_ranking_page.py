@@ -67,6 +67,7 @@ def test_the_riskiest_file_shows_its_reasons_functions_and_fixes(show, scanned):
     assert riskiest["reasons"][0] in details
     assert riskiest["functions"][0]["name"] in details
     assert page.locator("#details .fix").count() == len(riskiest["fixes"]) > 0
+    assert page.locator("#curve polyline").count() == max(len(scanned["curves"]), 2)
     assert scanned["revision"][:12] in page.inner_text("footer")
 
 
@@ -90,7 +91,7 @@ def test_the_slider_gives_the_reading_list_of_scan_budget(show, scanned, project
 def test_the_curve_shows_the_back_test_beside_the_simple_rankings(show):
     curves = {"faultcast": [0.61] * 101, "size": [0.17] * 101}
     report = made_up(["a.py", "b.py"])
-    report.fields["backtest"] = {"curves": curves}
+    report.fields["curves"] = curves
     page = show(report)
     assert page.locator("#curve polyline").count() == 2
     assert page.locator("#yield td").all_text_contents() == ["faultcast", "61%", "size", "17%"]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from sklearn.base import clone
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -57,11 +58,18 @@ def assemble(recipe: Recipe, choice: RecipeChoice, random_state: Any) -> Pipelin
         raise InputError(
             f"The recipe {choice.name!r} must be a scikit-learn classifier with predict_proba."
         )
+    balance = choice.balance or recipe.balance
+    if balance not in BALANCE_METHODS:
+        raise unknown_name("balancing method", balance, BALANCE_METHODS)
+    if "balance" in learner.get_params(deep=False):
+        # It validates its own members, so it has to resample inside each of its folds.
+        learner, balance = clone(learner).set_params(balance=balance), "none"
     if choice.ensemble not in (None, "none"):
         if recipe.learns_from_unknown:
             raise InputError(f"{choice.name} learns from unknown rows, which ensembles cannot.")
         learner = _named("ensemble", choice.ensemble, ENSEMBLES)(learner)
-    learner = _balanced(learner, choice.balance or recipe.balance)
+    if balance != "none":
+        learner = BalancedClassifier(learner, balance)
 
     select = choice.select or recipe.select
     steps: Steps = [("model", learner)]
@@ -92,14 +100,6 @@ def _named(kind: str, name: str, table: Mapping[str, Callable[..., Any]]) -> Cal
     if name not in table:
         raise unknown_name(kind, name, ["none", *table])
     return table[name]
-
-
-def _balanced(learner: Any, balance: str) -> Any:
-    if balance not in BALANCE_METHODS:
-        raise unknown_name("balancing method", balance, BALANCE_METHODS)
-    if "balance" in learner.get_params(deep=False):
-        return learner.set_params(balance=balance)
-    return learner if balance == "none" else BalancedClassifier(learner, balance)
 
 
 def _full_name(pipeline: Pipeline, name: str) -> str:

@@ -24,7 +24,7 @@ def scan_page(report: Report) -> str:
         unit="function" if functions else "file",
         found="fixes",
         date=report.fields.get("date"),
-        curves=(report.fields.get("backtest") or {}).get("curves", {}),
+        curves=report.fields.get("curves") or {},
     )
 
 
