@@ -13,7 +13,8 @@ import numpy as np
 import polars as pl
 
 from faultcast.core.snapshot import HORIZON
-from faultcast.datasets.commits.features import change_set, labelled
+from faultcast.datasets.commits.features import change_set
+from faultcast.datasets.commits.labels import labelled
 from faultcast.evaluation.change_backtest import ChangeBacktest, walk_forward
 from faultcast.models.change_risk.prior import ChangePrior
 from faultcast.workflows.repository import load_history

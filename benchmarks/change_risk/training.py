@@ -10,7 +10,8 @@ from scipy.optimize import brentq
 
 from faultcast.core.change_set import Outcomes
 from faultcast.core.snapshot import HORIZON, YEAR
-from faultcast.datasets.commits.features import change_set, labelled
+from faultcast.datasets.commits.features import change_set
+from faultcast.datasets.commits.labels import labelled
 from faultcast.history.origins import find_origins
 from faultcast.history.suspects import Clue, find_suspects
 from faultcast.models.change_risk.model import ChangeRiskModel, chance

@@ -7,7 +7,8 @@ from faultcast import InputError
 from faultcast.core.change_set import Outcomes
 from faultcast.core.settings import Settings
 from faultcast.core.snapshot import DAY, YEAR
-from faultcast.datasets.commits.features import change_set, labelled
+from faultcast.datasets.commits.features import change_set
+from faultcast.datasets.commits.labels import labelled
 from faultcast.evaluation.change_backtest import ChangeBacktest, walk_forward
 from faultcast.history.read import read_history
 from faultcast.models.change_risk.model import ChangeRiskModel, chance

@@ -39,6 +39,9 @@ def project(tmp_path_factory):
     branch("risky", "Add an option", large)
     branch("tested", "Add an option", large | {"tests/test_new.py": code("t")})
     branch("tiny", "Tidy a comment", {STURDY[0]: "# A page.\n" + files[STURDY[0]]})
+    branch("removal", "Tidy up", {STURDY[0]: files[STURDY[0]].partition("\n")[2]})
+    branch("indent", "Tidy up", {"src/plan.py": FUNCTIONS.replace(" yield", "     yield")})
+    branch("binary", "Tidy up", {STURDY[0]: b"\0"})
     branch("docs", "Write docs", {"README.md": "More\n"})
     branch("config", "Pin a library", {"requirements.lock": "numpy==1\n"})
     branch("half", "Tidy a comment", {"src/schema.py": files["src/schema.py"] + code("y")})
@@ -99,13 +102,17 @@ def test_a_forgotten_file_is_named_and_bars_the_fast_track(diff):
 
 
 @pytest.mark.parametrize(
-    ("branch", "safe"), [("tiny", True), ("docs", True), ("config", False), ("risky", False)]
+    ("branch", "safe"),
+    [("tiny", True), ("docs", True)]
+    + [(branch, False) for branch in ("config", "risky", "removal", "indent", "binary")],
 )
 def test_only_low_risk_that_covers_the_whole_change_is_fast_tracked(diff, branch, safe):
     report = diff(branch)
     assert report["fast_track"] is safe
     assert any("fast-track" in sentence for sentence in report.summary) is safe
-    assert report["unscored"] == (["requirements.lock"] if branch == "config" else [])
+    assert report["unscored"] == {"config": ["requirements.lock"], "binary": [STURDY[0]]}.get(
+        branch, []
+    )
 
 
 def test_a_bots_change_is_scored_like_any_other(diff):
@@ -146,6 +153,12 @@ def test_nothing_after_the_base_is_learnt_from(project, tmp_path):
     alone = faultcast.diff(project.path, span, each=True)["commits"][0]
     among_later = faultcast.diff(project.path, "main~100..main", each=True)["commits"][0]
     assert among_later == alone | {key: pytest.approx(alone[key]) for key in ("risk", "priority")}
+
+
+def test_cached_labels_follow_the_settings(diff, project):
+    denied = [fix["sha"] for fix in faultcast.fixes(project.path)["fixes"]][::2]
+    assert diff("risky") == diff("risky") == diff("risky", cache=False)
+    assert diff("risky", not_fixes=denied) == diff("risky", not_fixes=denied, cache=False)
 
 
 def test_staged_changes_are_scored_and_the_repository_is_left_alone(cli, project, tmp_path):

@@ -5,7 +5,8 @@ from typing import Any
 from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
 from faultcast.core.report import Column, Report, Table
-from faultcast.datasets.commits.features import change_set, labelled
+from faultcast.datasets.commits.features import change_set
+from faultcast.datasets.commits.labels import labelled
 from faultcast.evaluation.change_backtest import LEAST_OF_EACH, ChangeBacktest
 from faultcast.models.change_risk.prior import ChangePrior
 from faultcast.workflows.repository import load_history

@@ -7,6 +7,7 @@ from faultcast.core.errors import InputError, listed
 from faultcast.core.files import StrPath
 from faultcast.core.report import Column, Report, Row, Table
 from faultcast.datasets.commits.advice import Adviser
+from faultcast.datasets.commits.labels import labelled_monthly
 from faultcast.datasets.commits.places import changed_file, changed_functions
 from faultcast.datasets.commits.proposal import Proposal
 from faultcast.datasets.commits.ranges import resolve_range
@@ -93,7 +94,8 @@ class _Review:
 
     def __init__(self, proposal: Proposal, *, as_merged: bool) -> None:
         self.proposal, base = proposal, proposal.base
-        self.model = ChangeRiskModel.as_of(ChangePrior.shipped(), proposal.outcomes(), base.now)
+        outcomes, known_at = labelled_monthly(base, proposal.everything)
+        self.model = ChangeRiskModel.as_of(ChangePrior.shipped(), outcomes, known_at)
         past = recent(proposal.everything, base.head)
         merges = base.commits.landing[past.commit] if as_merged else None
         self.scale = Scale.of(self.model, past, merges)
@@ -175,8 +177,7 @@ class _Review:
     def _verdict(self, commit: int, assessment: Assessment) -> Row:
         proposal = self.proposal
         whole_history = self.sees_fixes and not proposal.base.repository.boundary
-        all_judged = len(proposal.changes_of(commit)) > 0 and not proposal.unscored(commit)
-        trusted = all_judged and (whole_history or not assessment.edits)
+        trusted = proposal.is_fully_judged(commit) and (whole_history or not assessment.edits)
         return {
             "risk": assessment.risk,
             "percentile": assessment.percentile,

@@ -27,7 +27,7 @@ def shape(history: History, rows: Ints) -> dict[str, Floats]:
     is_header = np.array([path.endswith(_HEADERS) for path in history.paths], dtype=np.float64)
     depth = np.array([path.count("/") for path in history.paths], dtype=np.float64)
     # A mechanical edit repeats itself, within a file and from one file to the next.
-    kinds_of_hunk = np.unique(paired(hunks.change, _size_key(hunks.old_count, hunks.new_count)))
+    hunk_sizes = np.sort(paired(hunks.change, _size_key(hunks.old_count, hunks.new_count)))
     sizes = paired(changes.commit[rows], _size_key(changes.deleted[rows], changes.added[rows]))
     _, size, alike = np.unique(sizes, return_inverse=True, return_counts=True)
     return {
@@ -36,7 +36,7 @@ def shape(history: History, rows: Ints) -> dict[str, Floats]:
         "code_added": changes.code_added[rows] * 1.0,
         "code_deleted": changes.code_deleted[rows] * 1.0,
         "hunks": over_hunks(np.ones(len(hunks.change))),
-        "distinct_hunks": np.bincount(kinds_of_hunk >> 32, minlength=len(changes))[rows] * 1.0,
+        "distinct_hunks": over_hunks(np.diff(hunk_sizes, prepend=NONE) != 0),
         "files_alike": alike[size] * 1.0,
         "insertions": over_hunks(hunks.old_count == 0),
         "one_line_swaps": over_hunks((hunks.old_count == 1) & (hunks.new_count == 1)),

@@ -3,9 +3,8 @@
 import numpy as np
 
 from faultcast.core.arrays import Bools, Floats, Ints
-from faultcast.core.change_set import ChangeSet, Outcomes
+from faultcast.core.change_set import ChangeSet
 from faultcast.datasets.commits import context, edits
-from faultcast.history.origins import find_origins
 from faultcast.history.records import NONE, Depth, History, Kind
 
 
@@ -45,19 +44,13 @@ def change_set(history: History) -> ChangeSet:
     return ChangeSet(commit, time, counted, features, rows, edit_row, edit_features)
 
 
-def labelled(history: History, changes: ChangeSet) -> Outcomes:
-    """The counted commits, with the first fix that SZZ traces back to each."""
-    origins = find_origins(history)
-    found_at = np.full(len(history.commits), np.inf)
-    np.minimum.at(found_at, origins.origin, history.commits.landed[origins.fix])
-    return Outcomes(changes, found_at[changes.commit]).where(changes.counted)
-
-
 def alters_text(history: History) -> Bools:
-    """The changes that are more than a rename or a new mode, and are not a merge's."""
+    """The changes that have a diff, and are not a merge's."""
     changes = history.changes
     altered = (changes.depth != Depth.NOTHING) | (changes.base == NONE)
-    return np.asarray(altered & ~history.commits.is_merge[changes.commit])
+    return np.asarray(
+        altered & ~history.log.changes.opaque & ~history.commits.is_merge[changes.commit]
+    )
 
 
 def is_source(history: History) -> Bools:

@@ -6,19 +6,19 @@ from typing import Self
 
 import numpy as np
 
-from faultcast.core.arrays import Ints
-from faultcast.core.change_set import ChangeSet, Outcomes
+from faultcast.core.arrays import Bools, Ints
+from faultcast.core.change_set import ChangeSet
 from faultcast.core.errors import InputError, listed
-from faultcast.datasets.commits.features import change_set, labelled
+from faultcast.datasets.commits.features import change_set
 from faultcast.history.interpret import find_boundary
 from faultcast.history.pending import with_change, with_commits
-from faultcast.history.records import NONE, History, Kind
+from faultcast.history.records import NONE, Depth, History, Kind
 from faultcast.history.repository import DEEPEN
 
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
-    """``history`` is ``base`` followed by the proposed commits. Only ``base`` gives labels."""
+    """``history`` is ``base`` followed by the proposed commits."""
 
     base: History
     history: History
@@ -38,9 +38,6 @@ class Proposal:
     def edits(self) -> ChangeSet:
         """The proposed commits that edit product code."""
         return self.everything.where(self.everything.commit > self.base.head)
-
-    def outcomes(self) -> Outcomes:
-        return labelled(self.base, self.everything.where(self.everything.commit <= self.base.head))
 
     def commits(self) -> list[int]:
         """The rows of the proposed commits, merges aside."""
@@ -66,8 +63,20 @@ class Proposal:
         scored = self._scored[rows]
         return sorted(self.paths(rows[~harmless & ~scored]))
 
+    def is_fully_judged(self, commit: int) -> bool:
+        """Whether a low risk speaks for all of a commit.
+
+        SZZ blames whoever wrote a line. So the model has seldom seen a bug that came from only
+        removing code, or from indenting Python differently.
+        """
+        changes, rows = self.history.changes, self.changes_of(commit)
+        edits = rows[self._scored[rows]]
+        only_removes = (changes.code_deleted[edits] > 0) & (changes.code_added[edits] == 0)
+        unseen = only_removes | (changes.depth[edits] == Depth.INDENTATION)
+        return len(rows) > 0 and not unseen.any() and not self.unscored(commit)
+
     @cached_property
-    def _scored(self) -> Ints:
+    def _scored(self) -> Bools:
         return np.bincount(self.edits.edit_change, minlength=len(self.history.changes)).astype(bool)
 
     def _refuse_gaps(self) -> None:

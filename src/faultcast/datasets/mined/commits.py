@@ -6,8 +6,9 @@ import polars as pl
 from faultcast.core.arrays import Floats
 from faultcast.core.change_set import ChangeSet
 from faultcast.core.snapshot import HORIZON
-from faultcast.datasets.commits.features import change_set, labelled
+from faultcast.datasets.commits.features import change_set
 from faultcast.datasets.commits.kamei import kamei_features
+from faultcast.datasets.commits.labels import labelled
 from faultcast.datasets.mined.columns import label_columns, times
 from faultcast.history.records import History
 

@@ -9,7 +9,7 @@ import numpy as np
 from faultcast.core.arrays import Floats
 from faultcast.core.change_set import ChangeSet
 from faultcast.models.change_risk.model import ChangeRiskModel
-from faultcast.models.fix_rate.reasons import counted
+from faultcast.models.fix_rate.reasons import counted, lasting
 
 MAX_REASONS = 3
 # A family is worth naming once it accounts for a tenth of the odds.
@@ -35,18 +35,13 @@ class Facts:
 
 
 def _ago(days: float) -> str:
-    if days < 1:
-        return "within a day"
-    unit, length = ("day", 1) if days < 60 else ("month", 30.4) if days < 730 else ("year", 365)
-    return f"{counted(days / length, unit)} earlier"
+    return "within a day" if days < 1 else f"{lasting(days)} earlier"
 
 
 def _size(facts: Facts) -> str:
     added, deleted, places = map(facts.total, ("code_added", "code_deleted", "hunks"))
     if not added and not deleted:
-        return (
-            "changes code in its order alone" if facts.total("alters_code") else "changes no logic"
-        )
+        return "reorders code" if facts.total("alters_code") else "changes only comments or layout"
     said = f"adds {counted(added, 'line')}" if added else f"removes {counted(deleted, 'line')}"
     said += f" of code and removes {deleted:,.0f}" if added and deleted else " of code"
     if (files := facts.edits.stop - facts.edits.start) > 1:
@@ -130,4 +125,6 @@ class Explanation:
             facts = Facts(self._changes, edits, edit, f" to {paths[edit]}" if paths else "")
             if shares[family] >= LEAST_SHARE and (text := FAMILIES[family][1](facts)):
                 said.append(text)
-        return said[:MAX_REASONS] or [_size(Facts(self._changes, edits, edits.start, ""))]
+        size = _size(Facts(self._changes, edits, edits.start, ""))
+        # What the change does is worth knowing even where it is unremarkable.
+        return list(dict.fromkeys([*said, size]))[:MAX_REASONS]
