@@ -14,11 +14,14 @@ class Limits:
     bytes
         Of the file, and again of its content once unzipped. Half as many cells are allowed,
         so that a sparse or compressed table takes no more memory than a plain one could.
+    strict
+        Whether to refuse a file whose size cannot be known until it is in memory.
     """
 
     bytes: int = 2**30
     rows: int = 20_000_000
     columns: int = 10_000
+    strict: bool = False
 
     @property
     def cells(self) -> int:

@@ -21,6 +21,7 @@ from faultcast.datasets.tables.arff import is_arff, parse_arff
 from faultcast.datasets.tables.delimited import parse_delimited
 from faultcast.datasets.tables.layout import column_names, trim_text
 from faultcast.datasets.tables.limits import Limits
+from faultcast.datasets.tables.parquet import read_parquet
 from faultcast.datasets.tables.table import Table
 
 # What editors and Excel save text as, in western locales.
@@ -134,7 +135,7 @@ def _parse(content: bytes, options: FileOptions, verbatim: Callable[[str], bool]
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"It cannot be unzipped: {error}.") from error
     if content.startswith(_PARQUET):
-        return _from_frame(_read_parquet(content, limits))
+        return _from_frame(read_parquet(content, limits))
     if content.startswith(_ZIP):
         from faultcast.datasets.tables.workbook import parse_workbook
 
@@ -164,18 +165,6 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     guessed = not encoding and match.could_be_from_charset == ["cp1252"]
     note = "Read as Windows-1252 text. If names look wrong, pass --encoding."
     return text.removesuffix("\x1a"), [note] * guessed
-
-
-def _read_parquet(content: bytes, limits: Limits) -> pl.DataFrame:
-    try:
-        scan = pl.scan_parquet(io.BytesIO(content))
-        limits.check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
-        frame = scan.select(~cs.nested()).collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        reason = str(error).partition("\n")[0]
-        raise InputError(f"It cannot be read as Parquet: {reason}.") from error
-    limits.check_bytes(int(frame.select(cs.string()).estimated_size()))
-    return frame
 
 
 def _from_pandas(frame: PandasFrame) -> pl.DataFrame:
