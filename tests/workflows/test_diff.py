@@ -200,6 +200,16 @@ def test_exit_codes_tell_a_failed_gate_from_an_error(cli, project, arguments, co
     assert bool(result.out) == (code != 2)
 
 
+def test_a_first_commit_is_let_through_but_a_damaged_branch_is_not(cli, tmp_path):
+    ScriptedRepository(tmp_path)
+    arguments = ("diff", "-C", tmp_path, "--staged", "--fail-above", 0.5, "--format", "json")
+    report = cli(*arguments).json
+    assert (report["risk"], report["gate"], report["fast_track"]) == (None, None, False)
+    for damage in ("a" * 40, "nonsense"):
+        (tmp_path / ".git" / "refs" / "heads" / "main").write_text(f"{damage}\n", "ascii")
+        assert cli(*arguments).code == 2
+
+
 def test_a_crash_is_not_a_pass(cli, project, monkeypatch):
     monkeypatch.setattr("faultcast.workflows.diff.assess", lambda *arguments: 1 / 0)
     result = cli("diff", "-C", project.path, "main..tiny", "--fail-above", "0.9")

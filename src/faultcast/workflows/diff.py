@@ -10,7 +10,7 @@ from faultcast.datasets.commits.advice import Adviser
 from faultcast.datasets.commits.labels import labelled_monthly
 from faultcast.datasets.commits.places import changed_file, changed_functions
 from faultcast.datasets.commits.proposal import Proposal
-from faultcast.datasets.commits.ranges import resolve_range
+from faultcast.datasets.commits.ranges import awaits_first_commit, resolve_range
 from faultcast.history.repository import open_repository
 from faultcast.models.change_risk.assessment import Assessment, assess
 from faultcast.models.change_risk.model import ChangeRiskModel
@@ -68,6 +68,8 @@ def diff(
     repository = open_repository(repo)
     written = repository.settings().fail_above if fail_above is None else fail_above
     limit = None if written is None else Limit.parse(written)
+    if staged and awaits_first_commit(repository):
+        return _of_first_commit()
     base, head = ("HEAD", None) if staged else resolve_range(repository, range)
     proposal = Proposal.of(load_history(repo, base, **settings), head, each=each)
     review = _Review(proposal, as_merged=not (staged or each))
@@ -76,6 +78,18 @@ def diff(
     report = replace(report, fields={**fields, **report.fields, "gate": None}, notes=review.notes())
     return (
         _gated(report, limit, report["commits"] if each else [report.fields]) if limit else report
+    )
+
+
+def _of_first_commit() -> Report:
+    """A hook must not stand in the way of a branch's first commit, which has no base."""
+    undefined = dict.fromkeys(("base", "head", "model", "risk", "percentile", "priority", "gate"))
+    return Report(
+        "diff",
+        "Staged changes: not scored",
+        {**undefined, "fast_track": False, "reasons": [], "unscored": []},
+        [Table(key, [], _FILE_COLUMNS) for key in ("files", "functions", "advice")],
+        notes=["This is the first commit, so there is nothing to compare it with."],
     )
 
 

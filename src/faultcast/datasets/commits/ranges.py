@@ -38,6 +38,19 @@ def resolve_range(repository: Repository, written: str | None) -> tuple[str, str
     return base, head
 
 
+def awaits_first_commit(repository: Repository) -> bool:
+    """Whether the checked-out branch is new. A damaged ref is another matter."""
+    if not repository.has_work_tree or repository.find("HEAD"):
+        return False
+    try:
+        repository.git.run("symbolic-ref", "HEAD")
+        repository.git.run("rev-parse", "--verify", "--quiet", "HEAD")
+    except GitError as error:
+        # Only the quiet answer, that there is no such ref, comes without a message.
+        return not str(error)
+    return False
+
+
 def _default_branch(repository: Repository) -> list[str]:
     """Its remote and local refs. Either may be behind; the merge base then comes from the other."""
     listing = repository.git.line(
