@@ -93,7 +93,7 @@ def _of_scan(rows: list[Row]) -> Iterator[Annotation]:
 
 def _of_change(report: Report) -> Iterator[Annotation]:
     failed = bool(report["gate"] and report["gate"]["failed"])
-    unusual = report["percentile"] >= _WARNING_PERCENTILE
+    unusual = (report["percentile"] or 0) >= _WARNING_PERCENTILE
     level: Level = "error" if failed else "warning" if unusual else "note"
     present = [row for row in report["files"] if row["status"] != "deleted"]
     for place, row in enumerate(present):
