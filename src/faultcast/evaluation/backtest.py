@@ -145,10 +145,10 @@ class Backtest:
         best = max(met, key=met.__getitem__)
         return Verdict(len(self), share, ours, best, met[best])
 
-    def curves(self) -> dict[str, Floats]:
+    def curves(self) -> dict[str, list[float]]:
         """Each ranking's share of fixes met at every one of ``CURVE_SHARES`` of the lines."""
         return {
-            name: np.mean([trial.met(CURVE_SHARES) for trial in trials], axis=0)
+            name: np.mean([trial.met(CURVE_SHARES) for trial in trials], axis=0).tolist()
             for name, trials in self.trials.items()
         }
 

@@ -7,12 +7,11 @@ from faultcast.core.errors import InputError, unknown_name
 from faultcast.core.files import StrPath
 from faultcast.core.report import Report
 from faultcast.datasets.snapshots.dates import past_cutoffs
-from faultcast.evaluation.backtest import LEAST_FIXED
 from faultcast.evaluation.backtest_report import backtest_report
 from faultcast.evaluation.effort import READING_SHARE
 from faultcast.models.fix_rate.budget import Budget
 from faultcast.models.fix_rate.reasons import counted
-from faultcast.workflows.forecasting import DATES, LEVELS, Method, nothing_to_rank
+from faultcast.workflows.forecasting import DATES, LEVELS, Method, enough_fixes, nothing_to_rank
 from faultcast.workflows.repository import load_history
 
 if TYPE_CHECKING:
@@ -65,20 +64,16 @@ def backtest(
     asked = asked or Budget.parse(history.settings.budget)
     if not len(history.tree()):
         raise nothing_to_rank(history, level)
-    past, files = method.snapshots(history, past_cutoffs(history, dates or DATES))
-    tested = method.backtest(past, files)
-    enough = f"at least {LEAST_FIXED} {level}s, but not all, were fixed in the following year"
-    if recipe is not None:
-        enough += ", and an earlier such date for the recipe to learn from"
-    if not tested:
-        gaps = "".join(f" {note}" for note in history.notes)
-        raise InputError(
-            f"There is too little history for a back-test. It needs a date from which {enough}; "
-            f"`faultcast fixes` shows what counts as a fix.{gaps}"
-        )
+    walk = method.walk_forward(history, past_cutoffs(history, dates or DATES))
+    tested = walk.backtest()
+    needs = f"A date needs {enough_fixes(level)}"
+    needs += "." if recipe is None else ", and an earlier such date for the recipe to learn from."
     notes = list(history.notes)
-    if passed_over := len(past) - len(tested):
-        notes.append(f"Left out {counted(passed_over, 'date')}: each needs that {enough}.")
+    if not tested:
+        advice = "`faultcast fixes` shows what counts as a fix."
+        raise InputError(" ".join(["Too little history for a back-test.", needs, advice, *notes]))
+    if passed_over := len(walk.snapshots) - len(tested):
+        notes.append(f"Left out {counted(passed_over, 'date')}. {needs}")
     share = asked.share_of(tested.forecasts[-1].total_lines) if asked else READING_SHARE
     report = backtest_report(tested, share, level)
     return replace(report, fields={"revision": history.revision, **report.fields}, notes=notes)

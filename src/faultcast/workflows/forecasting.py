@@ -1,15 +1,14 @@
-"""The steps that ``scan`` and ``backtest`` share: snapshots, a model for each date, a back-test."""
+"""The steps that ``scan`` and ``backtest`` share: snapshots, and a model for each date."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from faultcast.core.errors import InputError, unknown_name
 from faultcast.core.snapshot import Snapshot
 from faultcast.datasets.snapshots.files import file_snapshots
 from faultcast.datasets.snapshots.functions import functions_in
-from faultcast.evaluation.backtest import Backtest, can_be_judged
+from faultcast.evaluation.backtest import LEAST_FIXED, Backtest, can_be_judged
 from faultcast.history.records import History
 from faultcast.models.fix_rate.forecast import Forecast, Forecaster
 from faultcast.models.fix_rate.model import PriorLearner
@@ -21,6 +20,22 @@ if TYPE_CHECKING:
 LEVELS = ("file", "function")
 DATES = 4
 """How many past years a scan learns from and is tested on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """Snapshots in order of date, each ranked by a model that knew only the earlier ones.
+
+    A recipe has no model or forecast for the dates before it has enough to learn from.
+    """
+
+    snapshots: list[Snapshot]
+    models: list[Forecaster]
+    forecasts: list[Forecast]
+    of_files: list[Forecast]
+
+    def backtest(self) -> Backtest:
+        return Backtest(self.forecasts, self.of_files)
 
 
 @dataclass(frozen=True)
@@ -35,37 +50,39 @@ class Method:
         if self.level not in LEVELS:
             raise unknown_name("level", self.level, LEVELS)
 
-    def snapshots(
-        self, history: History, commits: Sequence[int]
-    ) -> tuple[list[Snapshot], list[Snapshot]]:
-        """The snapshots to rank, and those of the files."""
+    def walk_forward(self, history: History, commits: Sequence[int]) -> Walk:
+        """``commits`` must be a horizon apart, so that each one's fixes are known at the next."""
         files = file_snapshots(history, commits)
-        return files if self.level == "file" else functions_in(history, files), files
-
-    def model(self, known: Sequence[Snapshot]) -> Forecaster:
-        """The model for a date, from the snapshots whose fixes were known by then."""
+        if self.level == "file":
+            return self._walk(files)
+        walk = self._walk(functions_in(history, files))
+        of_files = {f.snapshot.commit: f for f in Method()._walk(files).forecasts}
+        forecasts = walk.forecasts
         if self.recipe is None:
-            return self._from_prior(known)
-        from faultcast.models.fix_rate.recipe import RecipeModel
+            forecasts = [own.within(of_files[own.snapshot.commit]) for own in forecasts]
+        return replace(walk, forecasts=forecasts, of_files=list(of_files.values()))
 
-        return RecipeModel.fit(known, self.recipe, self.seed)
+    def _walk(self, snapshots: list[Snapshot]) -> Walk:
+        pasts = {snapshot: snapshots[:date] for date, snapshot in enumerate(snapshots)}
+        models: dict[Snapshot, Forecaster]
+        if self.recipe is None:
+            learn = PriorLearner(Prior.shipped(self.level))
+            models = {snapshot: learn(past[-DATES:]) for snapshot, past in pasts.items()}
+        else:
+            from faultcast.models.fix_rate.recipe import RecipeModel
 
-    def backtest(self, past: Sequence[Snapshot], files: Sequence[Snapshot]) -> Backtest:
-        """Each past date is ranked by a model that knows only the earlier ones."""
-        labelled_files = [snapshot for snapshot in files if snapshot.later_fixes is not None]
-        by_file = Method()._walk_forward(labelled_files) if self.level == "function" else []
-        return Backtest(self._walk_forward(past), by_file)
+            models = {
+                snapshot: RecipeModel.fit(past[-DATES:], self.recipe, self.seed)
+                for snapshot, past in pasts.items()
+                if any(map(can_be_judged, past[-DATES:]))
+            }
+        forecasts = [model.forecast(snapshot) for snapshot, model in models.items()]
+        return Walk(snapshots, list(models.values()), forecasts, [])
 
-    def _walk_forward(self, past: Sequence[Snapshot]) -> list[Forecast]:
-        return [
-            self.model(past[:date]).forecast(snapshot)
-            for date, snapshot in enumerate(past)
-            if self.recipe is None or any(map(can_be_judged, past[:date]))
-        ]
 
-    @cached_property
-    def _from_prior(self) -> PriorLearner:
-        return PriorLearner(Prior.shipped(self.level))
+def enough_fixes(level: str) -> str:
+    """What a past date needs, for a back-test or for a recipe to learn from."""
+    return f"a year after it in which at least {LEAST_FIXED} {level}s, but not all, were fixed"
 
 
 def nothing_to_rank(history: History, level: str) -> InputError:

@@ -3,16 +3,19 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
 from faultcast.core.report import Report, Row
-from faultcast.core.snapshot import Snapshot
 from faultcast.datasets.snapshots.dates import past_cutoffs
 from faultcast.datasets.snapshots.evidence import fix_timelines, with_hardest_functions
 from faultcast.datasets.snapshots.functions import functions_in
 from faultcast.history.records import History
 from faultcast.models.fix_rate.budget import Budget
+from faultcast.models.fix_rate.forecast import Forecast
+from faultcast.models.fix_rate.model import FixRateModel
+from faultcast.models.fix_rate.prior import Prior
 from faultcast.models.fix_rate.reasons import explain
-from faultcast.workflows.forecasting import DATES, Method, nothing_to_rank
+from faultcast.workflows.forecasting import DATES, Method, enough_fixes, nothing_to_rank
 from faultcast.workflows.repository import load_history
 from faultcast.workflows.scan_report import SHOWN, Findings, ranked_rows
 
@@ -62,12 +65,15 @@ def scan(
     asked = Budget.parse(budget)
     history = load_history(repo, revision, **settings)
     asked = asked or Budget.parse(history.settings.budget)
-    snapshots, files = method.snapshots(history, [*past_cutoffs(history, DATES), history.head])
-    if not snapshots or snapshots[-1].commit != history.head:
+    walk = method.walk_forward(history, [*past_cutoffs(history, DATES), history.head])
+    if not walk.snapshots or (present := walk.snapshots[-1]).commit != history.head:
         raise nothing_to_rank(history, level)
-    *past, present = snapshots
-    model = method.model(past)
-    forecast = model.forecast(present)
+    if not walk.forecasts:
+        raise InputError(
+            f"A recipe learns from this repository alone, and needs a past date with "
+            f"{enough_fixes(level)}. Without --recipe, the shipped model ranks any repository."
+        )
+    model, forecast = walk.models[-1], walk.forecasts[-1]
 
     if level == "file":
         # Parsing is the costly step, so it is kept to the files that people will see.
@@ -75,19 +81,19 @@ def scan(
     extra: dict[str, list[Any]] = {"reasons": explain(present, model.contributions(present))}
     if details and level == "file":
         extra["fixes"] = fix_timelines(history, present)
-        extra["functions"] = _riskiest_functions(history, present)
-    findings = Findings(history, level, model, forecast, method.backtest(past, files), asked)
+        extra["functions"] = _riskiest_functions(history, forecast)
+    findings = Findings(history, level, model, forecast, walk.backtest(), asked)
     report = findings.report(extra, with_curves=details)
     if features:
         return replace(report, fields=report.fields | {"features": findings.feature_columns()})
     return report
 
 
-def _riskiest_functions(history: History, files: Snapshot) -> list[list[Row]]:
-    by_path: dict[str, list[Row]] = {path: [] for path in files.paths}
-    model = Method("function").model([])
-    for functions in functions_in(history, [files]):
+def _riskiest_functions(history: History, files: Forecast) -> list[list[Row]]:
+    by_path: dict[str, list[Row]] = {path: [] for path in files.snapshot.paths}
+    model = FixRateModel(Prior.shipped("function"))
+    for functions in functions_in(history, [files.snapshot]):
         reasons = explain(functions, model.contributions(functions))
-        for row in ranked_rows(model.forecast(functions), {"reasons": reasons}):
+        for row in ranked_rows(model.forecast(functions).within(files), {"reasons": reasons}):
             by_path[row.pop("path")].append(row)
     return [rows[:FUNCTIONS_PER_FILE] for rows in by_path.values()]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from faultcast.core.report import Column, Report, Row, Table
-from faultcast.evaluation.backtest import CURVE_SHARES, Backtest, Verdict
+from faultcast.evaluation.backtest import Backtest, Verdict
 from faultcast.evaluation.effort import READING_SHARE
 from faultcast.history.records import History
 from faultcast.models.fix_rate.budget import Budget
@@ -65,7 +65,8 @@ class Findings:
                 "lines": forecast.total_lines,
                 "expected_fixes": forecast.total_fixes,
                 "budget": self._budget_fields(),
-                "backtest": self._backtest_fields(with_curves),
+                "backtest": asdict(self._verdict) if self._verdict else None,
+                **({"curves": self.tested.curves()} if with_curves else {}),
             },
             [self._table(extra)],
             summary=list(self._summary()),
@@ -97,15 +98,6 @@ class Findings:
         if self._reading is None:
             return None
         return asdict(self._reading) | {"rows": len(self._reading.rows)}
-
-    def _backtest_fields(self, with_curves: bool) -> Row | None:
-        if self._verdict is None:
-            return None
-        fields = asdict(self._verdict)
-        if with_curves:
-            fields["lines_read"] = CURVE_SHARES.round(2).tolist()
-            fields["curves"] = {name: met.tolist() for name, met in self.tested.curves().items()}
-        return fields
 
     def _table(self, extra: Columns) -> Table:
         columns = [

@@ -11,6 +11,7 @@ from faultcast.history.records import NONE, History
 
 # McCabe's limit, from "A Complexity Measure".
 NOTABLE_COMPLEXITY = 10
+FIXES_PER_FILE = 40
 
 
 def with_hardest_functions(history: History, files: Snapshot, rows: Ints) -> Snapshot:
@@ -20,9 +21,8 @@ def with_hardest_functions(history: History, files: Snapshot, rows: Ints) -> Sna
     measured = measure_blobs(history.repository, history.settings, blobs)
     names, complexities = [""] * len(files), [""] * len(files)
     for row, metrics in zip(rows.tolist(), measured, strict=True):
-        if metrics and (complexity := metrics.functions["cyclomatic"]).max(initial=0) >= (
-            NOTABLE_COMPLEXITY
-        ):
+        if metrics and metrics.file["max_cyclomatic"][0] >= NOTABLE_COMPLEXITY:
+            complexity = metrics.functions["cyclomatic"]
             names[row] = metrics.functions.names[complexity.argmax()]
             complexities[row] = str(complexity.max())
     found = {"hardest_function": names, "its_complexity": complexities}
@@ -30,7 +30,7 @@ def with_hardest_functions(history: History, files: Snapshot, rows: Ints) -> Sna
 
 
 def fix_timelines(history: History, files: Snapshot) -> list[list[Row]]:
-    """Each file's fixes, oldest first."""
+    """Each file's latest fixes, newest first."""
     commits = history.commits
     work = Work.of(history).between(NONE, files.commit)
     past = Past.of_files(history.tree(files.commit), work, files.time)
@@ -41,4 +41,4 @@ def fix_timelines(history: History, files: Snapshot) -> list[list[Row]]:
         timelines[row].append(
             {"sha": commits.sha[fix], "date": date, "subject": commits.subject(fix)}
         )
-    return timelines
+    return [timeline[::-1][:FIXES_PER_FILE] for timeline in timelines]

@@ -30,6 +30,12 @@ class Forecast:
     def total_fixes(self) -> float:
         return float(self.expected.sum())
 
+    def within(self, files: "Forecast") -> "Forecast":
+        """For functions: a fix to one is a fix to its file, so none may exceed its file."""
+        rows = files.snapshot.rows_of(self.snapshot.paths)
+        expected = np.minimum(self.expected, files.expected[rows])
+        return Forecast(self.snapshot, expected, np.minimum(self.risk, files.risk[rows]))
+
     def riskiest_first(self) -> Ints:
         return np.lexsort((-self.expected, -self.risk))
 

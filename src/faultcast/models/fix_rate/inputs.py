@@ -10,7 +10,7 @@ from faultcast.core.snapshot import Snapshot
 # Below a tenth of the repository's mean, a feature is as good as absent.
 _FLOOR = 0.1
 # Nor do differences this small matter, however small the mean.
-_NEGLIGIBLE = 0.01
+_NEGLIGIBLE = 0.05
 _TOTALS = ("fixes_h4", "fixes_h12", "fixes_h48", "edits_h4", "edits_h12", "edits_h48", "lines")
 _YOUTH_HALF_LIVES_IN_DAYS = (30, 365)
 

@@ -8,7 +8,6 @@ import polars as pl
 
 from faultcast.core.arrays import Floats
 from faultcast.core.dataset import Dataset
-from faultcast.core.errors import InputError
 from faultcast.core.snapshot import Snapshot
 from faultcast.models.fitting import fit_model
 from faultcast.models.fix_rate.families import membership
@@ -28,11 +27,6 @@ class RecipeModel:
 
     @classmethod
     def fit(cls, known: Sequence[Snapshot], recipe: str | RecipeChoice, seed: int) -> "RecipeModel":
-        if not known:
-            raise InputError(
-                "A recipe learns from this repository's past, which needs over a year of history. "
-                "Without --recipe, the shipped model ranks any repository."
-            )
         return cls(fit_model(_as_dataset(known), recipe, seed))
 
     def describe(self) -> dict[str, object]:

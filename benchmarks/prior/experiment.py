@@ -1,0 +1,117 @@
+"""Score the prior on pool repositories that it was not trained on, beside variants of it.
+
+python benchmarks/prior/experiment.py 'clones/{owner}/{name}' --work snapshots
+
+To try a feature, add it in faultcast.datasets.snapshots, use a new work folder, and compare
+with --without its name. Differences come with their standard error over repositories.
+"""
+
+import argparse
+from fnmatch import fnmatchcase
+from itertools import compress, pairwise
+
+import numpy as np
+from pool import add_arguments, load_pool
+from training import features_of, fit_prior
+
+from faultcast.core.snapshot import HORIZON
+from faultcast.evaluation.backtest import OURS, Backtest
+from faultcast.evaluation.reliability import brier_score, calibration_error
+from faultcast.models.fix_rate.families import FAMILIES, membership
+from faultcast.models.fix_rate.model import FixRateModel, PriorLearner
+from faultcast.workflows.forecasting import DATES
+
+
+def held_out(pool, features, folds, adapt=True):
+    """Each repository's forecasts, by a prior that never saw it."""
+    names, forecasts = sorted(pool), {}
+    for fold in range(folds):
+        tested = names[fold::folds]
+        prior = fit_prior({name: pool[name] for name in names if name not in tested}, features)
+        for name in tested:
+            learner, snapshots = PriorLearner(prior), yearly(pool[name])
+            models = [
+                learner(snapshots[:date][-DATES:]) if adapt else FixRateModel(prior)
+                for date in range(len(snapshots))
+            ]
+            forecasts[name] = [m.forecast(s) for m, s in zip(models, snapshots, strict=True)]
+    return forecasts
+
+
+def yearly(snapshots):
+    """The snapshots whose fixes were all known by the next one."""
+    spaced = [s for s, following in pairwise(snapshots) if s.time + HORIZON <= following.time]
+    return spaced + snapshots[-1:]
+
+
+def scores(forecasts, of_files=None):
+    """For each ranking, a row of measures for each repository."""
+    found = {}
+    for name, some in forecasts.items():
+        files = {f.snapshot.commit: f for f in of_files[name]} if of_files else {}
+        if of_files:
+            some = [f.within(files[f.snapshot.commit]) for f in some if f.snapshot.commit in files]
+        tested = Backtest(some, list(files.values()))
+        for ranking in tested.trials:
+            measures = tested.measures(ranking)
+            found.setdefault(ranking, []).append([measures[k] for k in ("auc", "top10", "met")])
+    return {ranking: np.array(rows) for ranking, rows in found.items()}
+
+
+def print_row(name, rows, reference):
+    gaps = rows - reference
+    errors = gaps.std(axis=0) / np.sqrt(len(gaps))
+    cells = zip(rows.mean(axis=0), gaps.mean(axis=0), errors, strict=True)
+    print(f"{name:26}", *(f"  {m:.3f} ({gap:+.4f} ± {error:.4f})" for m, gap, error in cells))
+
+
+def print_calibration(forecasts, by_size):
+    def pooled(by_repository):
+        every = [forecast for some in by_repository.values() for forecast in some]
+        fixed = np.concatenate([forecast.snapshot.outcome > 0 for forecast in every])
+        return np.concatenate([forecast.risk for forecast in every]), fixed * 1.0
+
+    risk, fixed = pooled(forecasts)
+    each = [calibration_error(*pooled({name: some})) for name, some in forecasts.items() if some]
+    print(
+        f"{len(risk):,} rows: calibration error {calibration_error(risk, fixed):.4f} "
+        f"(median within one repository {np.median(each):.4f}); "
+        f"Brier {brier_score(risk, fixed):.4f}, by size {brier_score(*pooled(by_size)):.4f}, "
+        f"by base rate {fixed.var():.4f}"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_arguments(parser)
+    parser.add_argument("--level", default="file")
+    parser.add_argument("--folds", type=int, default=5, help="the pool's size leaves one out")
+    parser.add_argument("--without", nargs="+", default=[], help="patterns of features to drop")
+    parser.add_argument("--families", action="store_true", help="drop each family in turn")
+    arguments = parser.parse_args()
+
+    def run(level, choose=list, **options):
+        pool = load_pool(arguments, level)
+        features = features_of(next(s for some in pool.values() for s in some))
+        return held_out(pool, choose(features), arguments.folds, **options)
+
+    level = arguments.level
+    forecasts = run(level)
+    of_files = run("file") if level == "function" else None
+    found = scores(forecasts, of_files)
+    ours = found[OURS]
+    print(f"{f'mean of {len(ours)} repositories':26}   {'auc':26} {'top10':26} effort20")
+    for ranking, rows in found.items():
+        print_row(ranking, rows, ours)
+    print_row("prior alone", scores(run(level, adapt=False), of_files)[OURS], ours)
+    for pattern in arguments.without:
+        fewer = run(level, lambda all_, p=pattern: [f for f in all_ if not fnmatchcase(f, p)])
+        print_row(f"without {pattern}", scores(fewer, of_files)[OURS], ours)
+    for column, family in enumerate(FAMILIES if arguments.families else ()):
+        fewer = run(level, lambda all_, c=column: list(compress(all_, ~membership(all_)[:, c])))
+        print_row(f"without {family}", scores(fewer, of_files)[OURS], ours)
+    print_calibration(forecasts, run(level, lambda _: ["lines"]))
+
+
+if __name__ == "__main__":
+    main()
