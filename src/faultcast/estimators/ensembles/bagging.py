@@ -34,18 +34,6 @@ class BaggedClassifier(AveragingEnsemble):
     [0, 1]
     """
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        n_estimators: int = 10,
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         self._check_number("n_estimators", 1, whole=True)
         X, y, weights = self._weighted_data(X, y, sample_weight)

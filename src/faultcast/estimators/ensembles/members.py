@@ -99,6 +99,18 @@ class Ensemble(MetaEstimatorMixin, WeightedClassifier):
 class AveragingEnsemble(Ensemble):
     """Members fitted independently. If they label by cost, so does their average."""
 
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_estimators: int = 10,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
     def predict(self, X: Any) -> Any:
         probabilities = self.predict_proba(X)
         costs = getattr(self.estimators_[0], "cost_matrix_", ())
