@@ -6,11 +6,12 @@ only until the last version that builds on it, so memory follows the live tree.
 
 from array import array
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
 from faultcast.core.arrays import Bools, Ints
-from faultcast.history.mining.log import Log
+from faultcast.history.mining.log import Log, iterate_rows
 from faultcast.history.records import NONE, Depth, History
 
 
@@ -47,35 +48,39 @@ def replay(
     needed, users = _dependencies(log, wanted)
 
     rows = np.flatnonzero(needed)
-    hunks, hunk_ends = _rows_of(log.hunks, needed[log.hunks.change], rows)
-    carries, carry_ends = _rows_of(log.carries, needed[log.carries.change] & carried, rows)
-    transparent = np.zeros(len(rows), dtype=bool) if plain else is_cosmetic(history)[rows]
-    facts = (rows, changes.base[rows], changes.lines[rows], changes.opaque[rows], transparent)
+    hunks, hunk_counts = _rows_of(log.hunks, needed[log.hunks.change], rows)
+    carries, carry_counts = _rows_of(log.carries, needed[log.carries.change] & carried, rows)
+    transparent = np.zeros(len(needed), dtype=bool) if plain else _is_cosmetic(history)
+    facts = (changes.base, changes.lines, changes.opaque, transparent, wanted, users)
 
     held: dict[int, array[int]] = {}
     expiring: dict[int, list[int]] = {}
-    hunk_start = carry_start = 0
-    for row, base, lines, opaque, inherits, is_wanted, last_user, hunk_end, carry_end in zip(
-        *(column.tolist() for column in (*facts, wanted[rows], users[rows])),
-        hunk_ends,
-        carry_ends,
-        strict=True,
-    ):
+    for (
+        row,
+        hunk_count,
+        carry_count,
+        base,
+        lines,
+        opaque,
+        inherits,
+        is_wanted,
+        last_user,
+    ) in iterate_rows(rows, hunk_counts, carry_counts, *(column[rows] for column in facts)):
         own = array("i", (row,))
+        own_hunks = list(islice(hunks, hunk_count))
         if base == NONE or opaque or not lines:
             owners = own * lines
         else:
             before = held[base]
             owners = before[:]
-            for start, old_count, _, new_count in reversed(hunks[hunk_start:hunk_end]):
+            for start, old_count, _, new_count in reversed(own_hunks):
                 if inherits and before:
                     new = _stretched(before, start, old_count, new_count)
                 else:
                     new = own * new_count
                 owners[start : start + old_count] = new
-            for source, old_start, start, count in carries[carry_start:carry_end]:
-                owners[start : start + count] = held[source][old_start : old_start + count]
-        hunk_start, carry_start = hunk_end, carry_end
+        for source, old_start, start, count in islice(carries, carry_count):
+            owners[start : start + count] = held[source][old_start : old_start + count]
 
         if is_wanted:
             yield row, owners
@@ -86,7 +91,7 @@ def replay(
             del held[spent]
 
 
-def is_cosmetic(history: History) -> Bools:
+def _is_cosmetic(history: History) -> Bools:
     """The changes that take no line from its owner."""
     changes = history.changes
     layout = np.isin(changes.depth, [Depth.WHITESPACE, Depth.INDENTATION])
@@ -123,10 +128,10 @@ def _dependencies(log: Log, wanted: Bools) -> tuple[Bools, Ints]:
     return mask, users
 
 
-def _rows_of(table: object, chosen: Bools, changes: Ints) -> tuple[list[list[int]], list[int]]:
-    """A table's chosen rows without their first column, and where each change's rows end."""
+def _rows_of(table: object, chosen: Bools, changes: Ints) -> tuple[Iterator[tuple[int, ...]], Ints]:
+    """A table's chosen rows without their first column, and how many each change has."""
     change, *columns = (column[chosen] for column in vars(table).values())
-    return np.stack(columns, axis=1).tolist(), np.searchsorted(change, changes, "right").tolist()
+    return iterate_rows(*columns), np.diff(change.searchsorted(changes, "right"), prepend=0)
 
 
 def _stretched(owners: "array[int]", start: int, count: int, length: int) -> "array[int]":

@@ -1,14 +1,17 @@
 """The earlier changes that wrote the lines which a fix removes, moves or edits beside."""
 
+from array import array
 from dataclasses import dataclass
 from enum import IntFlag
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from faultcast.core.arrays import Ints
-from faultcast.history.collector import without_cycle_collection
+from faultcast.history.mining.log import iterate_rows
 from faultcast.history.ownership import replay
-from faultcast.history.records import History
+from faultcast.history.records import NONE, History
 
 CLOSE_LINES = 3
 NEARBY_LINES = 10
@@ -32,41 +35,42 @@ class Suspects:
     clues: Ints
 
 
-@without_cycle_collection()
 def find_suspects(history: History, fixing: Ints) -> Suspects:
     """``fixing`` holds rows of the changes, each of which has a base."""
-    by_base: dict[int, list[int]] = {}
-    for change, base in zip(fixing.tolist(), history.changes.base[fixing].tolist(), strict=True):
-        by_base.setdefault(base, []).append(change)
-    spans = _spans(history, fixing)
-    rows = []
-    for base, owners in replay(history, by_base):
-        for change in by_base[base]:
-            clues: dict[int, int] = {}
-            for clue, start, end in spans.get(change, ()):
-                for owner in set(owners[start:end]):
-                    clues[owner] = clues.get(owner, 0) | clue
-            rows += [(change, *linked) for linked in clues.items()]
-    return Suspects(*np.array(rows, dtype=np.int64).reshape(-1, 3).T)
+    spans = iterate_rows(*_spans(history, fixing))
+    versions = replay(history, history.changes.base[fixing])
+    version, owners = NONE, array("i")
+    found = array("q")
+    for (base, change), own_spans in groupby(spans, itemgetter(0, 1)):
+        while version != base:
+            version, owners = next(versions)
+        clues: dict[int, int] = {}
+        for _, _, clue, start, end in own_spans:
+            for owner in set(owners[start:end]):
+                clues[owner] = clues.get(owner, 0) | clue
+        for owner, flags in clues.items():
+            found.extend((change, owner, flags))
+    return Suspects(*np.array(found, dtype=np.int64).reshape(-1, 3).T)
 
 
-def _spans(history: History, fixing: Ints) -> dict[int, list[tuple[int, int, int]]]:
-    """For each change, the ranges of lines in its base that give a clue."""
-    cuts, carries, hunks = history.log.cuts, history.log.carries, history.hunks
+def _spans(history: History, fixing: Ints) -> list[Ints]:
+    """Base, change, clue, start and end of each range of lines that gives a clue; by base."""
     chosen = np.zeros(len(history.changes), dtype=bool)
     chosen[fixing] = True
-    top, bottom = hunks.old_start, hunks.old_start + hunks.old_count
-    ranges = [
-        (Clue.REMOVED, cuts.change, cuts.old_start, cuts.old_start + cuts.count),
-        (Clue.MOVED, carries.change, carries.old_start, carries.old_start + carries.count),
-    ]
+    ranges = []
+    for clue, runs in ((Clue.REMOVED, history.log.cuts), (Clue.MOVED, history.log.carries)):
+        kept = chosen[runs.change]
+        start = runs.old_start[kept]
+        ranges.append((runs.change[kept], clue.value, start, start + runs.count[kept]))
+    hunks = history.hunks
+    kept = chosen[hunks.change]
+    change, top = hunks.change[kept], hunks.old_start[kept]
+    bottom = top + hunks.old_count[kept]
     for clue, reach in ((Clue.CLOSE, CLOSE_LINES), (Clue.NEARBY, NEARBY_LINES)):
-        ranges.append((clue, hunks.change, np.maximum(top - reach, 0), top))
-        ranges.append((clue, hunks.change, bottom, bottom + reach))
+        ranges.append((change, clue.value, np.maximum(top - reach, 0), top))
+        ranges.append((change, clue.value, bottom, bottom + reach))
 
-    spans: dict[int, list[tuple[int, int, int]]] = {}
-    for clue, *columns in ranges:
-        kept, value = chosen[columns[0]], clue.value
-        for change, start, end in zip(*(column[kept].tolist() for column in columns), strict=True):
-            spans.setdefault(change, []).append((value, start, end))
-    return spans
+    columns = np.concatenate([np.broadcast_arrays(*columns) for columns in ranges], axis=1)
+    base = history.changes.base[columns[0]]
+    order = np.lexsort((columns[0], base))
+    return [column[order] for column in (base, *columns)]

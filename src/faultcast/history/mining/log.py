@@ -12,6 +12,8 @@ from faultcast.history.records import NONE, Hunks, LoggedChanges
 
 Table = TypeVar("Table")
 
+_ROWS_AT_ONCE = 8192
+
 
 @dataclass(frozen=True)
 class LoggedCommits:
@@ -171,6 +173,14 @@ def concatenate(parts: Sequence[Table]) -> Table:
             else np.concatenate(pieces)
             for pieces in columns
         )
+    )
+
+
+def iterate_rows(*columns: Any) -> Iterator[tuple[Any, ...]]:
+    """Rows of Python values, a few thousand at a time: as objects they are ten times as large."""
+    return chain.from_iterable(
+        zip(*(column[start : start + _ROWS_AT_ONCE].tolist() for column in columns), strict=True)
+        for start in range(0, len(columns[0]), _ROWS_AT_ONCE)
     )
 
 

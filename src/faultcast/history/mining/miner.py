@@ -1,13 +1,14 @@
 """The pass itself: git diffs batches of commits side by side, and the log takes them in order."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 from faultcast.core.progress import progress
-from faultcast.history.collector import without_cycle_collection
 from faultcast.history.mining.graph import Commit, new_commits
 from faultcast.history.mining.log import TABLES, Log, concatenate, from_rows
 from faultcast.history.mining.patches import FileDiff, diff_commits, list_merges
@@ -23,7 +24,19 @@ MOST_WORKERS = 4
 Batch = list[tuple[Commit, list[FileDiff]]]
 
 
-@without_cycle_collection()
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """The pass makes millions of small objects and no cycles, so searching for them is waste."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def extend_log(log: Log, store: ObjectStore, tip: str, paths: Sequence[str] = ()) -> Log:
     """The log, followed by the ancestors of ``tip`` that it lacks; of ``paths`` alone, if given."""
     rows = {sha: row for row, sha in enumerate(log.commits.sha)}
