@@ -134,3 +134,8 @@ def test_scoring_names_what_is_missing_or_wrong():
 def test_numbers_in_any_notation_are_never_taken_for_the_id():
     dataset = read_table(upload("effort;bug\n1.200,5;1\n17,25;0\n"))
     assert (dataset.id_column, dataset.features["effort"].to_list()) == (None, [1200.5, 17.25])
+
+
+def test_numbered_columns_are_metrics_not_positions():
+    frame = pl.DataFrame({"column_0": [1.5, 2.5], "col1": [3, 9], "column": [4, 8], "bug": [0, 1]})
+    assert read_table(frame).feature_names == ["column_0", "col1"]

@@ -82,7 +82,8 @@ def numbers_rows(name: str) -> bool:
 
 
 def is_position(name: str) -> bool:
-    return bool(_POSITION.fullmatch(letters(name)))
+    # With its digits, since column_3 is what a library calls an unnamed metric.
+    return bool(_POSITION.fullmatch("".join(words(name))))
 
 
 def is_project(name: str) -> bool:
