@@ -43,7 +43,7 @@ def test_k_is_a_count_or_a_share(k, count):
 
 @pytest.mark.parametrize("k", [0, 1.5, "many"])
 def test_a_bad_k_is_named(k):
-    with pytest.raises(ValueError, match="k, unless"):
+    with pytest.raises(ValueError, match="k must be"):
         estimators.PearsonSelector(k).fit(*planted(50))
 
 

@@ -88,5 +88,6 @@ def test_cm1_needs_the_fallbacks(public):
     assert consistency.get_support().sum() < X.shape[1]
 
     fefs = estimators.FEFSSelector(random_state=0).fit(X, y)
+    assert fefs.fell_back_
     assert fefs.steps_["consistency"] == fefs.steps_["intersection"] == []
     assert set(fefs.get_support(indices=True)) <= set(fefs.steps_["cfs"])

@@ -71,3 +71,10 @@ def test_balancing_reaches_every_ensemble():
     )
     for name in ENSEMBLES:
         assert balanced[name].mean() > plain[name].mean() + 0.1
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_constant_columns_give_a_number():
+    X = np.ones((20, 3))
+    model = estimators.FuzzyFusionClassifier(random_state=0).fit(X, np.arange(20) < 5)
+    assert (model.predict_proba(X)[:, 1] < 0.5).all()

@@ -33,6 +33,8 @@ class FEFSSelector(Selector):
     steps_
         Positions of the features that ``"cfs"``, ``"consistency"``, ``"intersection"`` and
         ``"final"`` found, before any fallback.
+    fell_back_
+        Whether any of them found nothing.
 
     Examples
     --------
@@ -66,6 +68,7 @@ class FEFSSelector(Selector):
             "intersection": list(common),
             "final": list(final),
         }
+        self.fell_back_ = not all(self.steps_.values())
         return final or pool
 
     def __sklearn_tags__(self) -> Any:

@@ -8,7 +8,7 @@ from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.selectors.base import Selector, Subset, as_subset
 from faultcast.estimators.selectors.discretise import contingency, entropy, quantile_codes
-from faultcast.estimators.selectors.settings import Deadline, check_counts, check_numbers
+from faultcast.estimators.selectors.settings import Deadline, check_numbers
 
 _BINS = 10
 _SAME_AUC = 0.002
@@ -49,8 +49,9 @@ class RankingSelector(Selector):
             return self._best_prefix(X, y)
         if isinstance(self.k, float) and 0 < self.k <= 1:
             return as_subset(self.order_[: max(1, round(self.k * X.shape[1]))])
-        check_counts(**{'k, unless a share or "auto",': self.k})
-        return as_subset(self.order_[: int(self.k)])
+        if isinstance(self.k, int | np.integer) and self.k > 0:
+            return as_subset(self.order_[: self.k])
+        raise ValueError(f"k must be a count, a share up to 1.0, or auto, not {self.k!r}.")
 
     def _best_prefix(self, X: Floats, y: Ints) -> Subset:
         # The other ways of choosing need no compiled code.

@@ -1,10 +1,10 @@
 """A random forest that is never stored: the rows to score go down each tree as it grows."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from faultcast.core.arrays import Floats, Ints
+from faultcast.estimators.trees.compiled import kernel
 
 Codes = NDArray[np.uint8]
 
@@ -14,7 +14,7 @@ MIN_ROWS_TO_SPLIT = 10
 _WEIGHT_MASK = 2**DEFECTIVE_SHIFT - 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def forest_risk(codes: Codes, held: Codes, columns: Ints, bags: Ints, seed: int) -> Floats:
     """Mean leaf frequency of each held row, with a tree for each row of packed weights."""
     np.random.seed(seed)
@@ -44,7 +44,7 @@ def forest_risk(codes: Codes, held: Codes, columns: Ints, bags: Ints, seed: int)
     return risk / len(bags)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_split(
     codes: Codes, rows: NDArray[np.uint32], bag: Ints, total: int, columns: Ints, histogram: Ints
 ) -> tuple[int, int, int]:
@@ -74,12 +74,12 @@ def _best_split(
     return best
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _purity(packed: int) -> float:
-    return float(packed >> DEFECTIVE_SHIFT) ** 2 / (packed & _WEIGHT_MASK)
+    return float(packed >> DEFECTIVE_SHIFT) ** 2 / float(packed & _WEIGHT_MASK)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _partition(rows: NDArray[np.uint32], values: Codes, cut: int) -> int:
     """Move the rows at or below the cut to the front, and count them."""
     count = 0

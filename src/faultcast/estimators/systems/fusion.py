@@ -90,6 +90,8 @@ class FuzzyFusionClassifier(TwoClassSystem):
         voters = {"naive-bayes": bayes, "svm": svm, "c45": self.tree_}
         models = voters | {"bagging": self.bagging_, "stacking": self.stacking_}
         risks = {name: model.predict_proba(X)[:, 1] for name, model in models.items()}
+        # Naive Bayes has no opinion where every column was constant.
+        risks["naive-bayes"] = np.nan_to_num(risks["naive-bayes"], nan=0.5)
         return risks | {"voting": np.mean([risks[name] for name in voters], axis=0)}
 
     def predict_proba(self, X: Any) -> Floats:
