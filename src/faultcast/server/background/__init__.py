@@ -1,0 +1,1 @@
+"""Training and rescoring, in processes of their own."""

@@ -1,0 +1,53 @@
+"""One job, in a process of its own: any training it asks for, then rescoring."""
+
+import os
+import signal
+import threading
+from multiprocessing import parent_process
+
+from faultcast.core.errors import FaultcastError
+from faultcast.server.background.processes import kill_with_helpers
+from faultcast.server.loop.jobs import Lease, job_by_id
+from faultcast.server.loop.revisions import rescore
+from faultcast.server.service import Service
+from faultcast.server.settings import ServerSettings
+
+
+def work(settings: ServerSettings, lease: Lease) -> None:
+    """The process's entry point. It ends with the server, and leaves Ctrl-C to it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_follow_server, daemon=True).start()
+    run_job(Service(settings), lease)
+
+
+def run_job(service: Service, lease: Lease) -> None:
+    """Safe to run again after an interruption at any point."""
+
+    def begin(stage: str) -> None:
+        with service.database.writing() as connection:
+            if not lease.update(connection, stage=stage):
+                raise FaultcastError("The job was cancelled or taken over.")
+
+    with service.database.reading() as connection:
+        job = job_by_id(connection, lease.job)
+    error = None
+    try:
+        if job["training"] and job["model"] is None:
+            from faultcast.server.loop.training import train
+
+            train(service, job, lease, begin)
+        begin("predicting")
+        rescore(service, job["project_id"])
+    except FaultcastError as failure:
+        error = str(failure)
+    except (ArithmeticError, AttributeError, LookupError, MemoryError, TypeError) as failure:
+        # How learners fail on parameters that they do not check. Trying again would not help.
+        error = f"{type(failure).__name__}: {failure}"
+    with service.database.writing() as connection:
+        lease.finish(connection, error)
+
+
+def _follow_server() -> None:
+    if server := parent_process():
+        server.join()
+        kill_with_helpers(os.getpid())

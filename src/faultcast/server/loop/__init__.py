@@ -1,0 +1,1 @@
+"""The steps of the QA loop, with no knowledge of HTTP."""

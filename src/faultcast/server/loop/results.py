@@ -1,0 +1,82 @@
+"""Recording test results, so that nobody overwrites one that they have not seen."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+import sqlalchemy as sa
+
+from faultcast.core.errors import InputError, listed
+from faultcast.server.errors import ConflictError, NotFoundError
+from faultcast.server.loop.modules import MODULES
+from faultcast.server.loop.projects import Project, changing
+from faultcast.server.store.database import Database, Record, records, update
+from faultcast.server.store.tables import marks, modules, revisions
+
+Result = Literal["defective", "clean"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A result for the ``version`` of a module that the tester saw. None takes one back."""
+
+    module: int
+    version: int
+    result: Result | None
+    note: str | None = None
+
+
+def record_marks(
+    database: Database, project: Project, given: list[Mark], tester: str
+) -> list[Record]:
+    """Record every mark or none, and return the modules as they now are."""
+    ids = [mark.module for mark in given]
+    if len(set(ids)) < len(ids):
+        raise InputError("A module is marked twice in one request.")
+    with changing(database, project.id) as (connection, _):
+        found = _modules(connection, project, ids)
+        # A mark that changes nothing is a retry, or a second tester who agrees.
+        changes = [
+            (mark, module)
+            for mark, module in zip(given, found, strict=True)
+            if (mark.result, mark.note) != (module["result"], module["note"])
+        ]
+        if stale := [module for mark, module in changes if mark.version != module["version"]]:
+            raise ConflictError(f"Nothing was recorded: {listed(map(_what_happened, stale), 3)}.")
+        if changes:
+            _write(connection, changes, tester)
+        return _modules(connection, project, ids)
+
+
+def _modules(connection: sa.Connection, project: Project, ids: list[int]) -> list[Record]:
+    rows = records(connection, MODULES.where(modules.c.id.in_(ids)))
+    found = {row["id"]: row for row in rows if row["project_id"] == project.id}
+    if missing := [str(id) for id in ids if id not in found]:
+        raise NotFoundError(f"{project.name} has no module {listed(missing)}.")
+    return [found[id] for id in ids]
+
+
+def _what_happened(module: Record) -> str:
+    if module["tester"] is None:
+        return f"{module['name']} is at version {module['version']}"
+    note = f" ({module['note']})" if module["note"] else ""
+    return f"{module['tester']} has marked {module['name']} {module['result'] or 'untested'}{note}"
+
+
+def _write(connection: sa.Connection, changes: list[tuple[Mark, Record]], tester: str) -> None:
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    rows, history = [], []
+    for mark, module in changes:
+        wanted = module["flagged"] is not False or module["sampled"]
+        queued = mark.result is None and module["latest"] and wanted
+        made = {"result": mark.result, "note": mark.note, "tester": tester}
+        rows.append(made | {"module": mark.module, "version": mark.version + 1, "queued": queued})
+        history.append(made | {"module_id": mark.module})
+        count = counts[module["revision_id"]]
+        count["queued"] += queued - module["queued"]
+        for result in ("defective", "clean"):
+            count[result] += (mark.result == result) - (module["result"] == result)
+    connection.execute(modules.update().where(modules.c.id == sa.bindparam("module")), rows)
+    connection.execute(marks.insert(), history)
+    for id, count in counts.items():
+        update(connection, revisions, id, **{key: revisions.c[key] + n for key, n in count.items()})

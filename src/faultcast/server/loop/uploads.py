@@ -1,0 +1,76 @@
+"""An uploaded table with how to read it, and frames as the database stores them."""
+
+import hashlib
+import io
+import json
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import polars as pl
+import sqlalchemy as sa
+
+from faultcast.core.dataset import Dataset
+from faultcast.core.schema import FeatureSchema
+from faultcast.datasets.tables.limits import Limits
+from faultcast.datasets.tables.read import DEFAULT_LIMITS, read_table
+from faultcast.datasets.tables.sources import InMemoryFile
+from faultcast.server.store.database import Record
+from faultcast.server.store.tables import uploads
+from faultcast.workflows.tables import scoring_rows
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A caller's bytes. The table reader gets only these, never a name that it could open."""
+
+    name: str
+    content: bytes = field(repr=False)
+    reading: dict[str, Any] = field(default_factory=dict)
+    limits: Limits = DEFAULT_LIMITS
+
+    @classmethod
+    def stored(cls, connection: sa.Connection, revision: Record) -> Self:
+        file = sa.select(uploads.c.file).where(uploads.c.revision_id == revision["id"])
+        content = connection.execute(file).scalar_one()
+        return cls(revision["component"], content, revision["reading"])
+
+    def digest(self, with_results: bool) -> str:
+        how = json.dumps([self.reading, with_results], sort_keys=True).encode()
+        return hashlib.sha256(how + self.content).hexdigest()
+
+    def modules(self) -> Dataset:
+        return read_table(self._file, labelled=False, limits=self.limits, **self.reading)
+
+    def for_model(self, schema: FeatureSchema) -> Dataset:
+        """The rows as `faultcast predict` would read them."""
+        return scoring_rows(self._file, schema, limits=self.limits, **self.reading)
+
+    @property
+    def _file(self) -> InMemoryFile:
+        return InMemoryFile(self.name, self.content)
+
+
+def stored_features(connection: sa.Connection, revision: Record) -> pl.DataFrame:
+    features = sa.select(uploads.c.features).where(uploads.c.revision_id == revision["id"])
+    return unpacked(connection.execute(features).scalar_one())
+
+
+def packed(frame: pl.DataFrame) -> bytes:
+    frame.write_parquet(file := io.BytesIO())
+    return file.getvalue()
+
+
+def unpacked(content: bytes) -> pl.DataFrame:
+    return pl.read_parquet(io.BytesIO(content))
+
+
+def queried(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> pl.DataFrame:
+    """A query's rows, typed even where there are none."""
+    schema = {column.name: _dtype(column.type) for column in query.selected_columns}
+    return pl.DataFrame(list(map(tuple, connection.execute(query))), schema, orient="row")
+
+
+def _dtype(kind: Any) -> Any:
+    if isinstance(kind, sa.JSON):
+        return pl.List(pl.String)
+    return pl.Datetime("us", "UTC") if isinstance(kind, sa.TypeDecorator) else kind.python_type

@@ -1,0 +1,1 @@
+"""The web pages. They only read; their forms and keys call the API."""

@@ -1,0 +1,1 @@
+"""Where the service keeps things: the database and the model files."""
