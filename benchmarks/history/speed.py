@@ -19,7 +19,7 @@ from faultcast.core.settings import Settings
 from faultcast.history.read import read_history
 
 
-def pydriller_seconds(repo, history, count, folder):
+def pydriller_seconds(history, count, folder):
     from pydriller import Git
 
     # PyDriller needs a work tree, and writes to its configuration.
@@ -65,7 +65,7 @@ def measure(repo, folder, sample):
         print(f"  {name:22} {ours.cpu / theirs.cpu:5.2f} CPU {ours.wall / theirs.wall:5.2f} wall")
     if sample:
         history = read_history(repo, settings=Settings(cache_dir=folder / "scan"))
-        seconds = pydriller_seconds(repo, history, sample, folder)
+        seconds = pydriller_seconds(history, sample, folder)
         print(
             f"  PyDriller / mine       {seconds / mine.cpu:5.0f} CPU, scaled from {sample} commits"
         )
