@@ -84,7 +84,7 @@ def bench(
         plans, notes = whole.by_round(), [*dataset.notes, *whole.notes]
     else:
         plans, notes = _plans(_each_table(tables, reading), splitting, seeds)
-    grid = Grid(_store(store), jobs, scheduler).run(plans, methods)
+    grid = Grid(cell_store(store), jobs, scheduler).run(plans, methods)
     return bench_report(grid, measure, notes)
 
 
@@ -142,7 +142,8 @@ def _plans(
     return plans, notes + [f"Left out: {refusal}" for refusal in refusals]
 
 
-def _store(store: StrPath | bool) -> CellStore | None:
+def cell_store(store: StrPath | bool) -> CellStore | None:
+    """In this folder; for True in the cache folder, and for False nowhere."""
     if not isinstance(store, bool):
         return CellStore(store)
     cache = cache_folder(load_settings()) if store else None

@@ -8,6 +8,7 @@ from faultcast.reports.html.templating import fill
 PAGES = {
     "bench": ".bench:bench_page",
     "predict": ".ranking:predict_page",
+    "reproduce": ".reproduce:reproduce_page",
     "scan": ".ranking:scan_page",
 }
 

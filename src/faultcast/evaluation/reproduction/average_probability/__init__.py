@@ -1,0 +1,1 @@
+"""Software Reliability Prediction Using Ensemble Learning on Selected Features."""

@@ -1,0 +1,1 @@
+"""Empirical Analysis of Data Sampling-Based Decision Forest Classifiers."""

@@ -1,0 +1,1 @@
+"""A holistic approach to software fault prediction with dynamic classification."""

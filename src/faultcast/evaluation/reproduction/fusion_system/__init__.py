@@ -1,0 +1,1 @@
+"""Data and Ensemble Machine Learning Fusion Based Intelligent Software Defect Prediction."""

@@ -1,0 +1,1 @@
+"""Enhancing Software Defect Prediction Using Ensemble Techniques and Diverse Paradigms."""
