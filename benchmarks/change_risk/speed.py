@@ -18,12 +18,11 @@ RUNS = 3
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("repos", nargs="+")
-    parser.add_argument("--cache-dir", help="Start from this cache, and not from an empty one.")
     arguments = parser.parse_args()
     print("| Repository | Case | CPU | Wall |\n|---|---|---:|---:|")
     for repo in arguments.repos:
         with tempfile.TemporaryDirectory() as folder:
-            diff = [*FAULTCAST, "diff", "-C", repo, "--cache-dir", arguments.cache_dir or folder]
+            diff = [*FAULTCAST, "diff", "-C", repo, "--cache-dir", folder]
             cost(*diff, f"HEAD~{RUNS + 11}..HEAD~{RUNS + 1}")
             cases = {
                 "next commit": [[f"HEAD~{n + 10}..HEAD~{n}"] for n in range(RUNS, 0, -1)],
