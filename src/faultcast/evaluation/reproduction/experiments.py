@@ -31,7 +31,8 @@ def confusion_figures(confusion: Confusion) -> Figures:
 
 def figures_of(predictions: Predictions) -> Figures:
     confusion = Confusion.of(predictions.flagged, predictions.labels)
-    return {"auc": auc(predictions.risk, predictions.labels * 1.0), **confusion_figures(confusion)}
+    area = auc(predictions.risk, predictions.labels.astype(float))
+    return {"auc": area, **confusion_figures(confusion)}
 
 
 @dataclass(frozen=True)

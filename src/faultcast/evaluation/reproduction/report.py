@@ -56,7 +56,7 @@ def study_report(title: str, study: Study, settings: Settings, cpu_seconds: floa
         },
         [
             Table("results", results, []),
-            *map(_table, study.experiments),
+            *(_table(one, measure) for one in study.experiments for measure in one.measures),
             *_printed_in_full(_find(headline, study.claims[0]), headline),
         ],
         [*map(_verdict, claims), *_agreement(study), *_leaks(study), *study.findings],
@@ -96,20 +96,24 @@ def _results(experiment: Experiment) -> Iterator[Row]:
             }
 
 
-def _table(experiment: Experiment) -> Table:
-    entries = [entry for entry in experiment.entries if not entry.detail]
-    rows: list[Row] = [{"table": entry.table, "method": entry.method} for entry in entries]
-    columns = [Column("method", "Method")]
-    if len({entry.table for entry in entries}) > 1:
-        columns.insert(0, Column("table", "Table"))
-    for measure in experiment.measures:
-        for column, heading in _headings(experiment).items():
-            key, shown = f"{measure}_{column}", _MEASURES[measure]
-            for row, entry in zip(rows, entries, strict=True):
-                row[key] = getattr(entry, column).get(measure)
-            if any(row[key] is not None for row in rows):
-                columns.append(replace(shown, key=key, title=f"{shown.title}, {heading}"))
-    return Table(experiment.key, rows, columns, experiment.title)
+def _columns(experiment: Experiment, style: Column) -> list[Column]:
+    headings = _headings(experiment).items()
+    return [replace(style, key=key, title=heading.capitalize()) for key, heading in headings]
+
+
+def _table(experiment: Experiment, measure: str) -> Table:
+    rows = [
+        {"table": entry.table, "method": entry.method, **_values(entry, measure)}
+        for entry in experiment.entries
+        if not entry.detail and any(value is not None for value in _values(entry, measure).values())
+    ]
+    names = [Column("method", "Method")]
+    if len({row["table"] for row in rows}) > 1:
+        names.insert(0, Column("table", "Table"))
+    columns = _columns(experiment, _MEASURES[measure])
+    filled = [column for column in columns if any(row[column.key] is not None for row in rows)]
+    title = f"{experiment.title} ({_MEASURES[measure].title})"
+    return Table(f"{experiment.key}_{measure}", rows, names + filled, title)
 
 
 def _printed_in_full(entry: Entry, experiment: Experiment) -> Iterator[Table]:
@@ -122,10 +126,7 @@ def _printed_in_full(entry: Entry, experiment: Experiment) -> Iterator[Table]:
     ):
         if set(measures) - set(experiment.measures):
             rows = [{"measure": _MEASURES[one].title, **_values(entry, one)} for one in measures]
-            columns = [
-                replace(style, key=column, title=heading.capitalize())
-                for column, heading in _headings(experiment).items()
-            ]
+            columns = _columns(experiment, style)
             yield Table(key, rows, [Column("measure", ""), *columns], f"{title}: {entry.method}")
 
 
@@ -188,6 +189,7 @@ def _agreement(study: Study) -> Iterator[str]:
 
 
 def _leaks(study: Study) -> Iterator[str]:
-    for leak in dict.fromkeys(experiment.leak for experiment in study.experiments):
-        if leak:
+    leaks = dict.fromkeys(experiment.leak for experiment in study.experiments if experiment.leak)
+    for leak in leaks:
+        if not any(leak in other for other in leaks if other != leak):
             yield f"Leaking, and so no result: {leak}."

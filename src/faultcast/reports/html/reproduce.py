@@ -29,7 +29,7 @@ def reproduce_page(report: Report) -> str:
     tables = {table.key: table for table in report.tables}
     sections = [
         {
-            "table": tables.pop(experiment["key"]),
+            "tables": [tables.pop(f"{experiment['key']}_{key}") for key in experiment["measures"]],
             "leak": experiment["leak"],
             "figures": _figures(experiment, report),
         }

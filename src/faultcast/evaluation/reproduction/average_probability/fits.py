@@ -90,8 +90,8 @@ def _filled(dataset: Dataset, split: Split) -> Floats:
 def _score(X: Floats, y: Ints, split: Split, columns: Subset) -> dict[str, Predictions]:
     """One fit answers for the ensemble, its members, and the ensembles of its first members."""
     model = AverageProbabilityClassifier(random_state=split.seed)
-    model.fit(X[np.ix_(split.train, columns)], y[split.train])
-    risks = model.member_risks(X[np.ix_(split.test, columns)])
+    model.fit(X[split.train][:, columns], y[split.train])
+    risks = model.member_risks(X[split.test][:, columns])
     each = [risks[name] for name in MEMBERS]
     risks |= {first_members(count): np.mean(each[:count], 0) for count in range(2, len(each) + 1)}
     risks[ENSEMBLE] = np.mean(each, axis=0)
@@ -111,7 +111,7 @@ def _named(dataset: Dataset, columns: Sequence[int]) -> list[str]:
 
 
 def _auc(predictions: Predictions) -> float:
-    return auc(predictions.risk, predictions.labels * 1.0) or 0.0
+    return auc(predictions.risk, predictions.labels.astype(float)) or 0.0
 
 
 def _g_mean(predictions: Predictions) -> float:

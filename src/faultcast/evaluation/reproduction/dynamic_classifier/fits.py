@@ -9,10 +9,10 @@ import numpy as np
 from faultcast.core.arrays import Floats
 from faultcast.core.dataset import Dataset
 from faultcast.core.predictions import Predictions
+from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.preprocessing.balancing import balance_rows
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
 from faultcast.estimators.selectors.ant_colony import AntColonySelector
-from faultcast.estimators.selectors.settings import Deadline
 from faultcast.estimators.selectors.validation import Fold, Race, prepare_folds
 from faultcast.estimators.systems.candidates import Trials, candidates
 from faultcast.evaluation.plan import Split
@@ -39,7 +39,7 @@ def whole_system(dataset: Dataset, split: Split, leak: bool, colony_runs: int) -
     if leak:
         race = Race([fold], risks, Deadline(None))
     else:
-        X, y = dataset.X[np.ix_(split.train, kept)], dataset.labels[split.train]
+        X, y = dataset.X[split.train][:, kept], dataset.labels[split.train]
         X = LogScaler().fit_transform(X)
         inner = prepare_folds(X, y, _INNER_FOLDS, "accuracy", "oversample", _INNER_ROWS, split.seed)
         race = Race(inner, _risks(inner), Deadline(None))

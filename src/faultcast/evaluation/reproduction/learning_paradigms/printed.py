@@ -6,6 +6,7 @@ from faultcast.evaluation.reproduction.experiments import Figures
 # so its "precision" is specificity, its "recall" is NPV, and so on. These are their usual names.
 _TABLE_1 = "accuracy specificity precision npv fdr recall fpr mae rmse"
 _TABLES_3_AND_4 = "accuracy precision specificity f1 recall fpr fnr npv fdr mae rmse"
+_CONFUSION = {"tp": 1186, "fp": 63, "fn": 146, "tn": 714}
 
 
 def _table(measures: str, rows: dict[str, tuple[float, ...]]) -> dict[str, Figures]:
@@ -29,12 +30,9 @@ SUPERVISED = _table(
     },
 )
 # Figures 3 and 7.
-for _name, _more in {
-    "naive-bayes-minmax": {"auc": 0.8},
-    "qda": {"auc": 0.8},
-    "gradient-boosting": {"tp": 1186, "fp": 63, "fn": 146, "tn": 714},
-}.items():
-    SUPERVISED[_name] = {**SUPERVISED[_name], **_more}
+SUPERVISED["naive-bayes-minmax"] = {**SUPERVISED["naive-bayes-minmax"], "auc": 0.8}
+SUPERVISED["qda"] = {**SUPERVISED["qda"], "auc": 0.8}
+SUPERVISED["gradient-boosting"] = {**SUPERVISED["gradient-boosting"], **_CONFUSION}
 
 SIGNIFICANCE: dict[str, Figures] = {
     "gradient-boosting": {"accuracy": 0.9010, "margin": 0.0112, "f1": 0.64},

@@ -74,7 +74,8 @@ def study(datasets: Sequence[Dataset], settings: Settings, runner: Runner) -> St
     simple, simple_in_folds = plans.submit(runner, baselines), folds.submit(runner, baselines)
     runner.finish()
 
-    experiments, plots = [], []
+    experiments = []
+    plots: list[dict[str, Any]] = []
     for family in _FAMILIES:
         trials = families[family.key]
         entries = [trials[name].entry(name, family.printed[name]) for name in trials]
