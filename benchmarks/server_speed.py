@@ -124,7 +124,7 @@ def scoring(client, folder, recipe):
     X = model.schema.encode(table)
     times = timed(
         client,
-        60,
+        100,
         empty=partial(client.send, "/api/v1/me"),
         library_call=partial(model.risk, X[:1]),
         single=partial(client.send, f"{path}/score", json.dumps({"rows": table[:1].to_dicts()})),

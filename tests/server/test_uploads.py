@@ -36,6 +36,14 @@ def test_every_format_gives_the_same_predictions(trained):
         assert [(m["name"], m["risk"]) for m in trained.modules("core")] == expected
 
 
+def test_gaps_and_extremes_get_a_place_in_the_queue(trained):
+    rows = b"module,loc,complexity,churn\na.c,,,900\nb.c,0,1e300,900\nc.c,-5,inf,900\n"
+    assert trained.upload("core", rows)["queued"] == 3
+    assert trained.upload("other", rows.replace(b"churn", b"cbo"))["queued"] == 3
+    assert len(trained.get("/queue", component="core")["modules"]) == 3
+    assert trained.api.get("http://testserver/projects/shop/components/core").is_success
+
+
 def test_a_retry_is_stored_once_even_when_tries_overlap(shop):
     content = metrics_table(50).write_csv()
     with ThreadPoolExecutor(4) as pool:

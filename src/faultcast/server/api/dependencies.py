@@ -41,14 +41,14 @@ async def _administrator(caller: CallerOf) -> Caller:
     return caller
 
 
-def _readable(project: PathName, caller: CallerOf, service: ServiceOf) -> Project:
+def readable(project: PathName, caller: CallerOf, service: ServiceOf) -> Project:
     if not caller.sees(project):
         raise no_project(project)
     with service.database.reading() as connection:
         return find_project(connection, project)
 
 
-Readable = Annotated[Project, Depends(_readable)]
+Readable = Annotated[Project, Depends(readable)]
 
 
 async def _writable(project: Readable, caller: CallerOf) -> Project:

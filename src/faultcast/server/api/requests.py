@@ -2,7 +2,16 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StrictBool, StrictInt
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    InstanceOf,
+    StrictBool,
+    StrictInt,
+    WithJsonSchema,
+)
 
 from faultcast.recipes.recipe import DEFAULT_RECIPE
 from faultcast.server.loop.modules import LARGEST_ID, PAGE
@@ -53,7 +62,7 @@ class ScoreOptions(Reading):
 
 
 class Rows(Body):
-    rows: list[dict[str, Any]] = Field(
+    rows: list[Annotated[InstanceOf[dict[str, Any]], WithJsonSchema({"type": "object"})]] = Field(
         min_length=1, description="Metrics by name, null where missing; optionally an `id`."
     )
     reasons: bool = False

@@ -5,15 +5,25 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from faultcast.core.dataset import Dataset
+from faultcast.core.arrays import Floats
+from faultcast.core.errors import InputError
 from faultcast.models.model import Model
-from faultcast.server.api.dependencies import TABLE_BODY, Readable, ServiceOf, TableBytes
+from faultcast.models.reasons import explain
+from faultcast.server.api.dependencies import (
+    TABLE_BODY,
+    CallerOf,
+    PathName,
+    Readable,
+    ServiceOf,
+    TableBytes,
+    readable,
+)
 from faultcast.server.api.replies import Scores
 from faultcast.server.api.requests import Rows, ScoreOptions
 from faultcast.server.errors import ConflictError
-from faultcast.server.loop.json_rows import rows_for_model
+from faultcast.server.loop.json_rows import encode_rows, row_ids
 from faultcast.server.loop.projects import Project
 from faultcast.server.loop.uploads import Upload
 from faultcast.server.service import Service
@@ -29,16 +39,14 @@ _ROWS_BODY: dict[str, Any] = {
 
 
 @router.post("/score", response_model=Scores, openapi_extra=_ROWS_BODY)
-def score(project: Readable, content: TableBytes, service: ServiceOf) -> Response:
+def score(project: PathName, content: TableBytes, caller: CallerOf, service: ServiceOf) -> Response:
     """Score rows of metrics."""
-    # FastAPI's own parsing is slower, and would hold up every other request meanwhile.
-    try:
-        asked = Rows.model_validate_json(content)
-    except ValidationError as error:
-        raise RequestValidationError(error.errors(include_input=False)) from error
-    model = _current(service, project)
-    rows = rows_for_model(asked.rows, model.schema, service.limits)
-    return _scores(project, model, rows, asked.reasons)
+    # As a dependency, each of these would cost a trip to a thread, or hold up other requests.
+    found = readable(project, caller, service)
+    asked = _parsed(content)
+    model = _current(service, found)
+    X = encode_rows(asked.rows, model.schema, service.limits)
+    return _scores(found, model, row_ids(asked.rows), X, asked.reasons)
 
 
 @router.post("/score-table", response_model=Scores, openapi_extra=TABLE_BODY)
@@ -51,7 +59,8 @@ def score_table(
     """Score a table file."""
     model = _current(service, project)
     rows = Upload("The table", content, options.reading(), service.limits).for_model(model.schema)
-    return _scores(project, model, rows, options.reasons)
+    X = model.schema.encode(rows.features)
+    return _scores(project, model, rows.ids.to_list(), X, options.reasons)
 
 
 def _current(service: Service, project: Project) -> Model:
@@ -60,9 +69,24 @@ def _current(service: Service, project: Project) -> Model:
     return service.files.load(project.checksum)
 
 
-def _scores(project: Project, model: Model, rows: Dataset, reasons: bool) -> Response:
-    from faultcast.workflows.predict import predict
+def _parsed(content: bytes) -> Rows:
+    try:
+        return Rows.model_validate(from_json(content))
+    except ValidationError as error:
+        raise RequestValidationError(error.errors(include_input=False)) from error
+    except ValueError as error:
+        raise InputError(f"The body is not JSON: {error}.") from error
 
-    report = predict(model, rows, reasons=reasons)
+
+def _scores(project: Project, model: Model, ids: list[Any], X: Floats, reasons: bool) -> Response:
+    risks = model.risk(X)
+    rows = [
+        {"id": id, "risk": risk, "defective": risk >= model.threshold}
+        for id, risk in zip(ids, risks.tolist(), strict=True)
+    ]
+    if reasons:
+        rows = [
+            row | {"reasons": why} for row, why in zip(rows, explain(model, X, risks), strict=True)
+        ]
     about = {"model": project.model, "file_id": model.id, "threshold": model.threshold}
-    return Response(to_json(about | {"rows": report["rows"]}), media_type="application/json")
+    return Response(to_json(about | {"rows": rows}), media_type="application/json")

@@ -6,11 +6,22 @@ import threading
 from multiprocessing import parent_process
 
 from faultcast.core.errors import FaultcastError
+from faultcast.reports.cells import printable
 from faultcast.server.background.processes import kill_with_helpers
 from faultcast.server.loop.jobs import Lease, job_by_id
 from faultcast.server.loop.revisions import rescore
 from faultcast.server.service import Service
 from faultcast.server.settings import ServerSettings
+
+# How learners fail on parameters that they do not check. Trying again would not help.
+_LEARNERS_FAULTS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    MemoryError,
+    TypeError,
+    ValueError,
+)
 
 
 def work(settings: ServerSettings, lease: Lease) -> None:
@@ -40,11 +51,10 @@ def run_job(service: Service, lease: Lease) -> None:
         rescore(service, job["project_id"])
     except FaultcastError as failure:
         error = str(failure)
-    except (ArithmeticError, AttributeError, LookupError, MemoryError, TypeError) as failure:
-        # How learners fail on parameters that they do not check. Trying again would not help.
+    except _LEARNERS_FAULTS as failure:
         error = f"{type(failure).__name__}: {failure}"
     with service.database.writing() as connection:
-        lease.finish(connection, error)
+        lease.finish(connection, error and printable(error))
 
 
 def _follow_server() -> None:

@@ -90,11 +90,12 @@ one("[type=file]")?.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  const { call: request, body, confirm: question } = target.dataset;
+  const { call: request, body, then, confirm: question } = target.dataset;
   if (!request || (question && !confirm(question))) return;
   attempt(async () => {
     await call(...request.split(" "), body && JSON.parse(body));
-    location.reload();
+    if (then) location.assign(then);
+    else location.reload();
   }, target);
 });
 

@@ -35,6 +35,7 @@ function show(row, module) {
   Object.assign(row.dataset, { version: module.version, result: module.result ?? "" });
   Object.assign(one(".state", row), { textContent: module.state, className: `state ${module.state}` });
   one(".tester", row).textContent = module.result ? module.tester : "";
+  note(row).title = module.note ?? "";
   box(row).checked = false;
 }
 
