@@ -6,11 +6,15 @@ from math import sqrt
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from faultcast.core.dataset import Dataset
 from faultcast.core.predictions import Predictions
 from faultcast.core.ranking import auc
 from faultcast.evaluation.confusion import Confusion
+from faultcast.evaluation.measures import mean_of_defined
 from faultcast.evaluation.plan import Plan
+from faultcast.evaluation.protocols import Protocol
 from faultcast.evaluation.reproduction.answers import BASELINES, ONLY
+from faultcast.evaluation.reproduction.leaking import split_at_random
 from faultcast.evaluation.reproduction.runner import Fit, Runner, Trial
 
 Figures = Mapping[str, float | None]
@@ -29,10 +33,11 @@ def confusion_figures(confusion: Confusion) -> Figures:
     return {**asdict(confusion), **rates, "mae": wrong, "rmse": sqrt(wrong), "r2": r2}
 
 
-def figures_of(predictions: Predictions) -> Figures:
-    confusion = Confusion.of(predictions.flagged, predictions.labels)
-    area = auc(predictions.risk, predictions.labels.astype(float))
-    return {"auc": area, **confusion_figures(confusion)}
+def figures_of(*rounds: Predictions) -> Figures:
+    """The mean AUC of the rounds, and all that follows from their summed confusion matrix."""
+    area = mean_of_defined(auc(part.risk, part.labels.astype(float)) for part in rounds)
+    whole = Predictions.pooled(rounds)
+    return {"auc": area, **confusion_figures(Confusion.of(whole.flagged, whole.labels))}
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ class Trials(NamedTuple):
     fair: Trial
 
     def entry(self, method: str, printed: Figures | None = None, answer: str = ONLY) -> Entry:
-        theirs, fair = (figures_of(trial.pooled(answer)) for trial in self)
+        theirs, fair = (figures_of(*trial.rounds(answer)) for trial in self)
         return Entry(method, printed or {}, theirs, fair, self.fair.plan.dataset.name)
 
     def baseline_entries(self) -> list[Entry]:
@@ -64,6 +69,14 @@ class Trials(NamedTuple):
 class Plans(NamedTuple):
     paper_protocol: Plan
     fair: Plan
+
+    @classmethod
+    def held_out(cls, dataset: Dataset, test_share: float, seed: int) -> "Plans":
+        """The paper's one random split, and fair folds of about that size, each a round."""
+        theirs = split_at_random(dataset, Protocol("hold-out", test_share=test_share), seed)
+        fair = Protocol("k-fold", folds=round(1 / test_share))(dataset, [seed])
+        splits = [replace(split, round=number) for number, split in enumerate(fair.splits)]
+        return cls(theirs, replace(fair, splits=splits))
 
     def submit(self, runner: Runner, fit: Fit, **options: Any) -> Trials:
         return Trials(*(runner.submit(plan, fit, **options) for plan in self))

@@ -121,7 +121,7 @@ def _printed_in_full(entry: Entry, experiment: Experiment) -> Iterator[Table]:
     rates = [measure for measure in MEASURES if measure in entry.printed]
     counts = [cell for cell in _CELLS if cell in entry.printed]
     for key, title, measures, style in (
-        ("headline_measures", "Every printed measure", rates, MEASURES["auc"]),
+        ("headline_measures", "By every measure", rates, MEASURES["auc"]),
         ("headline_confusion", "Confusion matrix", counts, _MEASURES["tp"]),
     ):
         if set(measures) - set(experiment.measures):

@@ -37,8 +37,12 @@ class Trial:
     def answers(self) -> list[Answers]:
         return [self.finished[key] for key in self.keys]
 
-    def pooled(self, name: str) -> Predictions:
-        return Predictions.pooled([given.predictions[name] for given in self.answers])
+    def rounds(self, name: str) -> list[Predictions]:
+        """The named answer, pooled over the splits of each round."""
+        parts: dict[int, list[Predictions]] = {}
+        for split, given in zip(self.plan.splits, self.answers, strict=True):
+            parts.setdefault(split.round, []).append(given.predictions[name])
+        return list(map(Predictions.pooled, parts.values()))
 
 
 class Runner:

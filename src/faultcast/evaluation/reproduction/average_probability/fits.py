@@ -89,14 +89,17 @@ def _filled(dataset: Dataset, split: Split) -> Floats:
 
 def _score(X: Floats, y: Ints, split: Split, columns: Subset) -> dict[str, Predictions]:
     """One fit answers for the ensemble, its members, and the ensembles of its first members."""
+    X = X[:, columns]
     model = AverageProbabilityClassifier(random_state=split.seed)
-    model.fit(X[split.train][:, columns], y[split.train])
-    risks = model.member_risks(X[split.test][:, columns])
+    risks = model.fit(X[split.train], y[split.train]).member_risks(X)
     each = [risks[name] for name in MEMBERS]
     risks |= {first_members(count): np.mean(each[:count], 0) for count in range(2, len(each) + 1)}
     risks[ENSEMBLE] = np.mean(each, axis=0)
-    rate = float(y[split.train].mean())
-    return {name: flagged_above(risk, y[split.test], rate) for name, risk in risks.items()}
+    # Some members weight the classes and some do not, so no one threshold suits them all.
+    return {
+        name: flagged_above(risk[split.test], y[split.test], risk[split.train].mean())
+        for name, risk in risks.items()
+    }
 
 
 def _on_all_features(

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from faultcast.core.dataset import Dataset
-from faultcast.evaluation.protocols import Protocol
 from faultcast.evaluation.reproduction import leaking
 from faultcast.evaluation.reproduction.answers import baselines
 from faultcast.evaluation.reproduction.average_probability.fits import (
@@ -56,9 +55,9 @@ _NOTES = [
     "The text gives the last two of those in both orders, and gives the weighted SVM on PC2 as "
     "both 0.54 and 0.78.",
     "The paper names no version of the NASA sets, so these are the uncleaned ones.",
-    "Its column is one 70:30 split, with few defects to test on. The fair one pools three folds.",
+    "Its column is one 70:30 split, with few defects to test on. The fair one has three folds.",
     "A small ensemble stands in for the learner while the greedy search orders the features.",
-    "For the G-mean, rows are flagged above the training share of defects.",
+    "For the G-mean, a learner flags rows above its mean risk on the training rows.",
     "The paper also tries more than eight members, but does not name them.",
 ]
 
@@ -68,10 +67,7 @@ def study(datasets: Sequence[Dataset], settings: Settings, runner: Runner) -> St
     for dataset in datasets:
         if settings.quick and dataset.name not in QUICK_TABLES:
             continue
-        plans = Plans(
-            leaking.split_at_random(dataset, Protocol("hold-out", test_share=0.3), seed),
-            Protocol("k-fold", folds=3)(dataset, [seed]),
-        )
+        plans = Plans.held_out(dataset, 0.3, seed)
         theirs = runner.submit(plans.paper_protocol, selected_on_test_rows)
         trials.append(Trials(theirs, runner.submit(plans.fair, selected_on_inner_folds)))
         simple.append(plans.submit(runner, baselines, at_defect_rate=True))
@@ -96,7 +92,7 @@ def study(datasets: Sequence[Dataset], settings: Settings, runner: Runner) -> St
         Experiment("selectors", "Table 3: the ensemble by selector", both, selectors, _LEAK),
         Experiment("learners", "Table 2: on all features", both, learners(ALL), leaking.COPIES),
         Experiment("enhanced", "Table 4: after greedy selection", both, enhanced, _LEAK),
-        Experiment("g_mean", "Table 5: after greedy selection by G-mean", both, by_g_mean, _LEAK),
+        Experiment("g_mean", "Table 5: selected by G-mean", both, by_g_mean, _LEAK),
         Experiment("members", "Section 5.3: adding members", ("auc",), sizes, leaking.COPIES),
     ]
     tables = [both.fair.plan.dataset.name for both in trials]
@@ -128,7 +124,7 @@ def _kept(both: Trials) -> str:
     always = [name for name in fair[0] if all(name in kept for kept in fair)]
     return (
         f"On {both.fair.plan.dataset.name}, greedy selection on the test rows kept "
-        f"{', '.join(theirs[0])}. Every fair fold kept: {', '.join(always) or 'no one feature'}."
+        f"{', '.join(theirs[0])}. Kept in every fair fold: {', '.join(always) or 'none'}."
     )
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from faultcast.core.dataset import Dataset
 from faultcast.estimators.systems.fuzzy import mamdani
 from faultcast.evaluation.confusion import Confusion
-from faultcast.evaluation.protocols import Protocol
 from faultcast.evaluation.reproduction import leaking
 from faultcast.evaluation.reproduction.answers import ONLY, baselines
 from faultcast.evaluation.reproduction.experiments import (
@@ -53,17 +52,14 @@ _GRID = {"C": (1.0, 10.0), "degree": (1, 2), "confidence": (0.1, 0.3, 0.5)}
 _MEASURES = ("accuracy", "recall")
 _LEAK = f"{leaking.COPIES}, and the tuned system is the one that did best on the test rows"
 _NOTES = [
-    "The paper's column is one 70:30 split. The fair one pools three folds.",
+    "The paper's column is one 70:30 split. The fair one has three folds.",
     "Table 12 lists figures of other papers, which are not rerun.",
 ]
 
 
 def study(datasets: Sequence[Dataset], settings: Settings, runner: Runner) -> Study:
     (dataset,), seed = datasets, settings.seed
-    plans = Plans(
-        leaking.split_at_random(dataset, Protocol("hold-out", test_share=0.3), seed),
-        Protocol("k-fold", folds=3)(dataset, [seed]),
-    )
+    plans = Plans.held_out(dataset, 0.3, seed)
     seven = replace(dataset, features=dataset.features.select(PRINTED_FEATURES))
     on_seven = Plans(*(replace(plan, dataset=seven) for plan in plans))
     unselected = RecipeChoice("isdps", select="none")
@@ -99,7 +95,7 @@ def study(datasets: Sequence[Dataset], settings: Settings, runner: Runner) -> St
 
 
 def _tuned_on_test_rows(tried: list[Trial]) -> Entry:
-    scores = (figures_of(trial.pooled(ONLY)) for trial in tried)
+    scores = (figures_of(*trial.rounds(ONLY)) for trial in tried)
     best = max(scores, key=lambda figures: figures["accuracy"] or 0.0)
     return Entry(f"{FUSED}, tuned", paper_protocol=best, table=tried[0].plan.dataset.name)
 
@@ -109,7 +105,7 @@ def _on_training_rows(trial: Trial) -> Experiment:
         Entry(
             name,
             confusion_figures(confusion),
-            figures_of(trial.pooled(ON_TRAINING_ROWS + name)),
+            figures_of(*trial.rounds(ON_TRAINING_ROWS + name)),
             table=trial.plan.dataset.name,
         )
         for name, (_, confusion) in PRINTED.items()

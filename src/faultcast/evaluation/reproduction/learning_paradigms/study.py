@@ -49,7 +49,7 @@ _FAMILIES = (
 )
 _NOTES = [
     "The paper calls its data GHPR, but the counts that it gives are those of PROMISE's kc1.",
-    "The paper's column is one 80:20 split. The fair one pools five such folds.",
+    "The paper's column is one 80:20 split. The fair one has five such folds.",
     "Table 1 appears to take clean as the positive class, with the confusion matrix transposed. "
     "Its rates stand here under their usual names; its F1, FNR and R squared are left out.",
     "The printed confusion matrix has 1,332 positive rows of 2,109, but the set has 326 "
@@ -59,11 +59,9 @@ _NOTES = [
 
 def study(datasets: Sequence[Dataset], settings: Settings, runner: Runner) -> Study:
     (dataset,), seed = datasets, settings.seed
-    fair = Protocol("k-fold", folds=5)(dataset, [seed])
-    plans = Plans(
-        leaking.split_at_random(dataset, Protocol("hold-out", test_share=0.2), seed),
-        replace(fair, splits=fair.splits[:1]) if settings.quick else fair,
-    )
+    plans = Plans.held_out(dataset, 0.2, seed)
+    if settings.quick:
+        plans = plans._replace(fair=replace(plans.fair, splits=plans.fair.splits[:1]))
     ten = Protocol("k-fold", folds=10)
     folds = Plans(leaking.split_at_random(dataset, ten, seed), ten(dataset, [seed]))
     families = {family.key: dict(_submit(family, plans, runner)) for family in _FAMILIES}
@@ -105,7 +103,7 @@ def _curves(family: _Family, trials: dict[str, Trials]) -> Iterator[dict[str, An
             "kind": "curves",
             "experiment": family.key,
             "title": f"ROC and precision-recall curves, {protocol}",
-            "curves": {name: mean_curves([trials[name][side].pooled(ONLY)]) for name in trials},
+            "curves": {name: mean_curves(trials[name][side].rounds(ONLY)) for name in trials},
         }
 
 
