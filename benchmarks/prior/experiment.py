@@ -15,7 +15,8 @@ from pool import add_arguments, load_pool
 from training import features_of, fit_prior
 
 from faultcast.core.snapshot import HORIZON
-from faultcast.evaluation.backtest import OURS, Backtest
+from faultcast.evaluation.backtest import OURS, Backtest, can_be_judged
+from faultcast.evaluation.effort import READING_SHARE, recall_at_effort
 from faultcast.evaluation.reliability import brier_score, calibration_error
 from faultcast.models.fix_rate.families import FAMILIES, membership
 from faultcast.models.fix_rate.model import FixRateModel, PriorLearner
@@ -56,6 +57,27 @@ def scores(forecasts, of_files=None):
             measures = tested.measures(ranking)
             found.setdefault(ranking, []).append([measures[k] for k in ("auc", "top10", "met")])
     return {ranking: np.array(rows) for ranking, rows in found.items()}
+
+
+def print_against_whole_files(forecasts, of_files):
+    """With a budget of 20% of all lines, where a reader of files also reads between functions."""
+    means = []
+    for name, some in forecasts.items():
+        files, met = {f.snapshot.commit: f for f in of_files[name]}, []
+        for own in some:
+            if can_be_judged(own.snapshot) and (whole := files.get(own.snapshot.commit)):
+                fixes, rows = own.snapshot.outcome, whole.snapshot.rows_of(own.snapshot.paths)
+                share = READING_SHARE * whole.total_lines / own.total_lines
+                by_file = np.bincount(rows, fixes, len(whole.snapshot))
+                met.append(
+                    [
+                        recall_at_effort(own.priority, fixes, own.snapshot.lines, share),
+                        recall_at_effort(whole.priority, by_file, whole.snapshot.lines),
+                    ]
+                )
+        means += [np.mean(met, axis=0)] if met else []
+    by_function, by_file = np.mean(means, axis=0)
+    print(f"In 20% of all lines: {by_function:.3f} by function, {by_file:.3f} by whole files")
 
 
 def print_row(name, rows, reference):
@@ -103,6 +125,8 @@ def main():
     print(f"{f'mean of {len(ours)} repositories':26}   {'auc':26} {'top10':26} effort20")
     for ranking, rows in found.items():
         print_row(ranking, rows, ours)
+    if of_files:
+        print_against_whole_files(forecasts, of_files)
     print_row("prior alone", scores(run(level, adapt=False), of_files)[OURS], ours)
     for pattern in arguments.without:
         fewer = run(level, lambda all_, p=pattern: [f for f in all_ if not fnmatchcase(f, p)])

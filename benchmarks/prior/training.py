@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 import numpy as np
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
-from faultcast.models.fix_rate.inputs import circumstances, relative
+from faultcast.models.fix_rate.inputs import circumstances, relative, risk_terms
 from faultcast.models.fix_rate.lessons import Lesson, newton_step
 from faultcast.models.fix_rate.model import FixRateModel
 from faultcast.models.fix_rate.prior import Prior
@@ -26,7 +26,9 @@ def fit_prior(pool, features):
     """``pool`` holds each repository's snapshots."""
     snapshots = [snapshot for some in pool.values() for snapshot in some]
     shares = dict(zip(features, _rounded(_fit_shares(snapshots, features)), strict=True))
-    prior = Prior(len(pool), shares, _rounded(_fit_total(snapshots)), risk_line=[1.0, 0.0])
+    prior = Prior(
+        len(pool), shares, _rounded(_fit_total(snapshots)), risk_line=[1.0, 0.0, 0.0, 0.0]
+    )
     return replace(prior, risk_line=_rounded(_fit_risk_line(snapshots, prior)))
 
 
@@ -53,10 +55,11 @@ def _fit_total(snapshots):
 
 
 def _fit_risk_line(snapshots, prior):
-    expected = np.concatenate([FixRateModel(prior).forecast(s).expected for s in snapshots])
+    model = FixRateModel(prior)
+    terms = np.concatenate([risk_terms(s, model.forecast(s).expected) for s in snapshots])
     fixed = np.concatenate([snapshot.outcome > 0 for snapshot in snapshots])
-    line = LogisticRegression(solver="newton-cholesky").fit(np.log(expected)[:, None], fixed)
-    return [line.coef_[0, 0], line.intercept_[0]]
+    regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    return regression.fit(terms, fixed).coef_[0]
 
 
 def _rounded(values):

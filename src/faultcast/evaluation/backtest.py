@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from faultcast.core.arrays import Floats, Ints
+from faultcast.core.arrays import Floats
 from faultcast.core.progress import track
 from faultcast.core.ranking import auc
 from faultcast.core.snapshot import Snapshot
@@ -26,7 +26,8 @@ Interval = tuple[float, float]
 
 def simple_rankings(snapshot: Snapshot) -> dict[str, Floats]:
     """What teams sort by without a model. The last three are the strong ones per line read."""
-    lines, features = snapshot.lines * 1.0, snapshot.features
+    features = snapshot.features
+    lines = features["lines"]
     return {
         "size": lines,
         "churn": features["churn_last_year"],
@@ -40,7 +41,7 @@ def simple_rankings(snapshot: Snapshot) -> dict[str, Floats]:
 
 def can_be_judged(snapshot: Snapshot) -> bool:
     fixes = snapshot.later_fixes
-    return fixes is not None and LEAST_FIXED <= np.count_nonzero(fixes) < len(fixes)
+    return fixes is not None and LEAST_FIXED <= int(np.count_nonzero(fixes)) < len(fixes)
 
 
 class Order:
@@ -49,7 +50,7 @@ class Order:
     def __init__(self, scores: Floats) -> None:
         self._place = np.unique(-scores, return_inverse=True)[1] + 1
 
-    def met(self, fixes: Floats, cost: Floats | Ints, share: Floats | float) -> Floats:
+    def met(self, fixes: Floats, cost: Floats, share: Floats | float) -> Floats:
         """The share of the fixes met within a share of the total cost."""
         spent, met = (np.bincount(self._place, amount).cumsum() for amount in (cost, fixes))
         return np.asarray(np.interp(share * spent[-1], spent, met) / met[-1])
@@ -69,8 +70,8 @@ class Trial:
 
     def met(self, share: Floats | float, counts: Floats | float = 1.0) -> Floats:
         """Fixes met in a share of the lines, with each row taken ``counts`` times."""
-        snapshot = self.snapshot
-        return self._reading.met(snapshot.outcome * counts, snapshot.lines * counts, share)
+        fixes, lines = self.snapshot.outcome, self.snapshot.features["lines"]
+        return self._reading.met(fixes * counts, lines * counts, share)
 
     def top(self) -> float:
         """Fixes met in the riskiest tenth of the rows."""
@@ -78,7 +79,7 @@ class Trial:
         return float(Order(self.risk).met(fixes, np.ones(len(fixes)), TOP_SHARE))
 
     def auc(self) -> float:
-        area = auc(self.risk, (self.snapshot.outcome > 0) * 1.0)
+        area = auc(self.risk, (self.snapshot.outcome > 0).astype(np.float64))
         assert area is not None
         return area
 
@@ -156,7 +157,7 @@ class Backtest:
         """Every risk that was given, and 1 or 0 for whether a fix followed."""
         risk = np.concatenate([forecast.risk for forecast in self.forecasts])
         fixes = np.concatenate([forecast.snapshot.outcome for forecast in self.forecasts])
-        return risk, (fixes > 0) * 1.0
+        return risk, (fixes > 0).astype(np.float64)
 
     def resampled(self, share: float) -> dict[str, Floats]:
         """Each ranking's fixes met, by resample and date, under a bootstrap over files.

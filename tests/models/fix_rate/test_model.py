@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,7 @@ from faultcast.models.fix_rate.prior import Prior
 from faultcast.models.fix_rate.reasons import explain
 from tests.support.snapshots import snapshot
 
-PRIOR = Prior(1, {"lines": 1.0, "todos": 0.0}, total=[], risk_line=[1.0, 0.0])
+PRIOR = Prior(1, {"lines": 1.0, "todos": 0.0}, total=[], risk_line=[])
 
 
 def year(seed, effect):
@@ -40,7 +42,14 @@ def test_contributions_account_for_the_whole_rate(level):
     forecast = model.forecast(rows)
     assert np.ptp(np.log(forecast.expected) - model.contributions(rows).sum(axis=1)) < 1e-9
     assert forecast.total_fixes == pytest.approx(prior.total_fixes(rows))
-    assert np.argsort(forecast.risk).tolist() == np.argsort(forecast.expected).tolist()
+
+
+@pytest.mark.parametrize("level", ["file", "function"])
+@pytest.mark.parametrize("days", [0, 30, 5000])
+def test_risk_rises_with_expected_fixes_at_any_age(level, days):
+    risk = Prior.shipped(level).risk(replace(snapshot([1]), project_days=days), np.logspace(-4, 2))
+    assert (np.diff(risk) > 0).all()
+    assert risk[0] < 0.01 < 0.9 < risk[-1] < 1
 
 
 def reasons(contributions, **changed):

@@ -6,7 +6,7 @@ Software Change History"; the model learns how to mix them. ``fixes_h12`` halves
 
 import numpy as np
 
-from faultcast.core.arrays import Floats
+from faultcast.core.arrays import Bools, Floats
 from faultcast.core.snapshot import DAY, YEAR
 from faultcast.datasets.snapshots.work import Past, fading, largest
 
@@ -29,13 +29,13 @@ def activity(past: Past, age_days: Floats) -> dict[str, Floats]:
         "added_last_year": past.total(work.added * last_year),
         "churn_last_year": past.total(churn * last_year),
         "authors": past.total_by(work.author, np.ones(len(days))),
-        "authors_last_year": past.total_by(work.author, last_year * 1.0),
+        "authors_last_year": past.total_by(work.author, last_year.astype(np.float64)),
         "age_days": age_days,
         "days_since_change": age_days - largest(past.unit, age_days[past.unit] - days, past.size),
         "maturity": 1 - fading(age_days, 48),
     }
     weights = {months: fading(days, months) for months in (1, 4, 12, 24, 48)}
-    for name, amount, half_lives in [
+    faded: list[tuple[str, Floats | Bools | float, tuple[int, ...]]] = [
         ("commits", 1.0, (1, 4, 48)),
         ("edits", edits, (4, 12, 48)),
         ("fixes", work.is_fix, (1, 4, 12, 48)),
@@ -44,7 +44,8 @@ def activity(past: Past, age_days: Floats) -> dict[str, Floats]:
         ("deleted", work.deleted, (48,)),
         ("churn", np.log1p(churn) * work.is_edit, (1,)),
         ("explained_edits", edits * np.log1p(work.message_length / _SUBJECT_LENGTH), (24,)),
-    ]:
+    ]
+    for name, amount, half_lives in faded:
         features |= {f"{name}_h{m}": past.total(weights[m] * amount) for m in half_lives}
 
     turns_ago = work.turn.max(initial=0) - work.turn

@@ -31,7 +31,7 @@ def _snapshot(history: History, work: Work, at: int, tree: Tree, texts: Texts) -
     now = int(commits.landed[at])
     past = Past.of_files(tree, work.between(NONE, at), now)
     features = {
-        "lines": tree.lines * 1.0,
+        "lines": tree.lines.astype(np.float64),
         **texts.counts,
         **activity(past, _age_days(history, at)[tree.file]),
     }

@@ -95,7 +95,7 @@ def _snapshot(history: History, work: Work, of_files: Snapshot, files: list[_Fil
     past = _past(history, work, files, len(units), of_files.time)
     features = {
         **written,
-        **{name: units[name] * 1.0 for name in METRICS},
+        **{name: units[name].astype(np.float64) for name in METRICS},
         **activity(past, written["age_days"]),
         **{f"file_{name}": of_files.features[name][rows] for name in FILE_FEATURES},
     }
@@ -121,11 +121,14 @@ def _surviving_lines(history: History, files: list[_File], now: int) -> dict[str
     owner = np.concatenate([file.owners for file in files])
     days = np.maximum(now - history.commits.time[history.changes.commit[owner]], 0) / DAY
     return {
-        "lines": np.bincount(unit) * 1.0,
+        "lines": np.bincount(unit).astype(np.float64),
         "age_days": largest(unit, days, unit.max() + 1),
-        "patches": np.bincount(np.unique(unit << 32 | owner) >> 32) * 1.0,
-        "fix_lines": np.bincount(unit, history.changes.is_fix[owner]) * 1.0,
-        **{f"fresh_h{m}": np.bincount(unit, fading(days, m)) * 1.0 for m in (4, 12, 48)},
+        "patches": np.bincount(np.unique(unit << 32 | owner) >> 32).astype(np.float64),
+        "fix_lines": np.bincount(unit, history.changes.is_fix[owner]).astype(np.float64),
+        **{
+            f"fresh_h{m}": np.bincount(unit, fading(days, m)).astype(np.float64)
+            for m in (4, 12, 48)
+        },
     }
 
 
@@ -147,7 +150,7 @@ def _past(history: History, work: Work, files: list[_File], size: int, now: int)
     counted = row != NONE
     pairs, pair_of = np.unique((row << 32 | unit)[counted], return_inverse=True)
     added, deleted = (
-        np.bincount(pair_of, (counts[hunk] * share)[counted]) * 1.0
+        np.bincount(pair_of, (counts[hunk] * share)[counted]).astype(np.float64)
         for counts in (history.hunks.new_count, history.hunks.old_count)
     )
     own = work.take(pairs >> 32)

@@ -11,6 +11,8 @@ from faultcast.core.snapshot import DAY
 from faultcast.history.records import NONE, Depth, History, Kind, Tree
 
 DAYS_IN_MONTH = 365 / 12
+# The decision, which also heeds the diff, bug lists and settings, overrules a message's sound.
+_LEAST_SCORE_OF_FIX, _MOST_SCORE_OTHERWISE = 0.8, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,8 @@ class Work:
         How many product files the commit changed.
     is_edit
         Whether it alters the code of a file that was already there.
+    fix_score
+        How much it looks like a fix, from 0 to 1: a softer signal than ``is_fix``.
     """
 
     change: Ints
@@ -49,9 +53,10 @@ class Work:
         rows = np.flatnonzero(changes.counted & (changes.kind == Kind.PRODUCT))
         commit = changes.commit[rows]
         is_fix = changes.is_fix[rows]
-        # A bug list or a correction in the settings overrules what the message sounds like.
         score = commits.fix_score[commit]
-        score = np.where(is_fix, np.maximum(score, 0.8), np.minimum(score, 0.5))
+        score = np.where(
+            is_fix, score.clip(_LEAST_SCORE_OF_FIX), score.clip(0, _MOST_SCORE_OTHERWISE)
+        )
         return cls(
             change=rows,
             commit=commit,
@@ -59,8 +64,8 @@ class Work:
             file=changes.file[rows],
             author=commits.author[commit],
             time=commits.time[commit],
-            added=changes.code_added[rows] * 1.0,
-            deleted=changes.code_deleted[rows] * 1.0,
+            added=changes.code_added[rows].astype(np.float64),
+            deleted=changes.code_deleted[rows].astype(np.float64),
             spread=np.bincount(commit)[commit],
             is_edit=(changes.depth[rows] == Depth.CODE) & (changes.base[rows] != NONE),
             is_fix=is_fix,

@@ -28,4 +28,4 @@ def membership(features: Sequence[str]) -> Bools:
             for name in features
         ]
     )
-    return np.eye(len(FAMILIES), dtype=bool)[matches.argmax(axis=1)]
+    return np.asarray(np.eye(len(FAMILIES), dtype=bool)[matches.argmax(axis=1)])

@@ -36,7 +36,7 @@ class FixRateModel:
     def forecast(self, snapshot: Snapshot) -> Forecast:
         shares = shares_of(self.prior.inputs(snapshot) @ self.weights)
         expected = self.prior.total_fixes(snapshot) * shares
-        return Forecast(snapshot, expected, self.prior.risk(expected))
+        return Forecast(snapshot, expected, self.prior.risk(snapshot, expected))
 
     def contributions(self, snapshot: Snapshot) -> Floats:
         """For each row and family, the log of the factor by which it exceeds the median row."""

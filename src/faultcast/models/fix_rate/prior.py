@@ -13,7 +13,7 @@ import numpy as np
 
 from faultcast.core.arrays import Floats
 from faultcast.core.snapshot import Snapshot
-from faultcast.models.fix_rate.inputs import circumstances, relative
+from faultcast.models.fix_rate.inputs import circumstances, relative, risk_terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Prior:
     total
         The weights of the repository's circumstances in the log of its number of fixes.
     risk_line
-        The slope and intercept of a row's log odds of any fix, on the log of its expected fixes.
+        The weights of ``risk_terms`` in a row's log odds of any fix.
         Fixes come in bursts, so the risk is lower than Poisson arrivals would make it.
     """
 
@@ -62,7 +62,6 @@ class Prior:
     def total_fixes(self, snapshot: Snapshot) -> float:
         return float(np.exp(circumstances(snapshot) @ self.total))
 
-    def risk(self, expected: Floats) -> Floats:
-        slope, intercept = self.risk_line
-        odds = np.exp(intercept) * expected**slope
+    def risk(self, snapshot: Snapshot, expected: Floats) -> Floats:
+        odds = np.exp(risk_terms(snapshot, expected) @ self.risk_line)
         return np.asarray(odds / (1 + odds))

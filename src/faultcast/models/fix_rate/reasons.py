@@ -25,6 +25,12 @@ class _Facts:
     def __getitem__(self, feature: str) -> float:
         return float(self.snapshot.features[feature][self.row])
 
+    @property
+    def lately(self) -> str:
+        """The time that the last year's counts cover."""
+        days = self.snapshot.project_days
+        return f"in {lasting(days) if days < 365 else '12 months'}"
+
     def quote(self, evidence: str) -> str:
         column = self.snapshot.evidence.get(evidence)
         return column[self.row] if column else ""
@@ -69,7 +75,7 @@ def lasting(days: float) -> str:
 def _fixes(facts: _Facts) -> str | None:
     latest = facts.quote("latest_fix")[:7]
     if recent := facts["fixes_last_year"]:
-        return f"{counted(recent, 'fix')} in 12 months, latest {latest}"
+        return f"{counted(recent, 'fix')} {facts.lately}, latest {latest}"
     return f"{counted(facts['fixes'], 'past fix')}, latest {latest}" if latest else None
 
 
@@ -77,7 +83,7 @@ def _changes(facts: _Facts) -> str | None:
     if (recent := facts["commits_last_year"]) > 1:
         authors = facts["authors_last_year"]
         by = f" by {counted(authors, 'author')}" if authors > 1 else ""
-        return f"{counted(recent, 'commit')}{by} in 12 months"
+        return f"{counted(recent, 'commit')}{by} {facts.lately}"
     if facts["commits"] > 1:
         return f"{counted(facts['commits'], 'commit')} in {lasting(facts['age_days'])}"
     return None
@@ -87,7 +93,7 @@ def _novelty(facts: _Facts) -> str | None:
     if facts["age_days"] < min(365, facts.snapshot.project_days / 2):
         return f"new, {lasting(facts['age_days'])} old"
     added = facts["added_last_year"]
-    return f"{counted(added, 'line')} added in 12 months" if added >= _LEAST_ADDED_LINES else None
+    return f"{counted(added, 'line')} added {facts.lately}" if added >= _LEAST_ADDED_LINES else None
 
 
 def _code(facts: _Facts) -> str:
@@ -101,7 +107,7 @@ def _code(facts: _Facts) -> str:
 
 def _folder(facts: _Facts) -> str | None:
     if fixes := facts["folder_fixes_last_year"]:
-        return f"{counted(fixes, 'fix')} elsewhere in its folder in 12 months"
+        return f"{counted(fixes, 'fix')} elsewhere in its folder {facts.lately}"
     return "in a busy folder" if facts["folder_edits"] > 1 else None
 
 
@@ -112,7 +118,7 @@ def _likeness(facts: _Facts) -> str | None:
 
 def _file(facts: _Facts) -> str | None:
     if fixes := facts["file_fixes_last_year"]:
-        return f"its file had {counted(fixes, 'fix')} in 12 months"
+        return f"its file had {counted(fixes, 'fix')} {facts.lately}"
     return None
 
 
