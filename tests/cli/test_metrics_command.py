@@ -88,6 +88,14 @@ def test_blobs_are_measured_once(cli, bare, monkeypatch):
     assert cli("metrics", bare, "--no-cache").code == 3
 
 
+def test_another_version_of_a_grammar_measures_again(cli, bare, tmp_path, monkeypatch):
+    cli("metrics", bare, "--cache-dir", tmp_path / "cache")
+    (tmp_path / "packages" / "tree_sitter_python-99.0.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(tmp_path / "packages")
+    cli("metrics", bare, "--cache-dir", tmp_path / "cache")
+    assert len(list((tmp_path / "cache").rglob("blobs-metrics-*"))) == 2
+
+
 def test_levels_of_one_file(cli, tmp_path):
     file = write(tmp_path, {"cart.py": CARTS["py"]}) / "cart.py"
     rows = cli("metrics", file, "--level", "function", "--format", "json").json["rows"]

@@ -1,5 +1,6 @@
 """Settings: flags first, then ``faultcast.toml`` or ``[tool.faultcast]``, then defaults."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -16,7 +17,7 @@ Strings = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Settings:
-    """Every key of the settings file; docs/settings.md describes them."""
+    """Every setting; docs/settings.md describes them."""
 
     # People write bug_ids = [12] and positive = 1.
     __pydantic_config__: ClassVar = {"coerce_numbers_to_str": True}
@@ -36,7 +37,7 @@ class Settings:
 
     cache: bool = True
     cache_dir: Path | None = None
-    cache_megabytes: int = 2000
+    cache_megabytes: int | None = None
 
     budget: str | int | None = None
     fail_above: str | float | None = None
@@ -65,6 +66,11 @@ class Settings:
 KEYS = [field.name for field in fields(Settings)]
 _LISTS = {field.name for field in fields(Settings) if field.type == Strings}
 _PATHS = {field.name for field in fields(Settings) if field.type == Path | None}
+# A file comes with someone else's clone, and must not choose where to write or what to evict.
+_NOT_IN_FILES = {
+    "cache_dir": "pass --cache-dir or set FAULTCAST_CACHE",
+    "cache_megabytes": "set FAULTCAST_CACHE_MEGABYTES",
+}
 
 
 def load_settings(folder: StrPath = ".", **flags: Any) -> Settings:
@@ -89,15 +95,20 @@ def settings_in(folder: Path, read: Callable[[str], bytes | None] | None = None)
     for name in (OWN_FILE, PROJECT_FILE):
         path = folder / name
         content = read(name) if read else path.read_bytes() if path.is_file() else None
-        # Another tool's broken pyproject.toml is no reason to stop.
-        if content is None or (name == PROJECT_FILE and b"faultcast" not in content):
-            continue
-        table = _parse(content, path)
-        if isinstance(tools := table.get("tool"), dict) and "faultcast" in tools:
-            return _validate(tools["faultcast"], path)
-        if name == OWN_FILE:
+        if (table := written_table(content, path)) is not None:
             return _validate(table, path)
     return None
+
+
+def written_table(content: bytes | None, path: Path) -> Any:
+    """What a file has to say to faultcast, not yet validated; None if nothing."""
+    # Another tool's broken pyproject.toml is no reason to stop.
+    if content is None or (path.name == PROJECT_FILE and b"faultcast" not in content):
+        return None
+    table = _parse(content, path)
+    if isinstance(tools := table.get("tool"), dict) and "faultcast" in tools:
+        return tools["faultcast"]
+    return table if path.name == OWN_FILE else None
 
 
 def _parse(content: bytes, path: Path) -> dict[str, Any]:
@@ -105,7 +116,7 @@ def _parse(content: bytes, path: Path) -> dict[str, Any]:
 
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
 
 
@@ -119,6 +130,8 @@ def _validate(table: Any, path: Path) -> Settings:
         key = written.replace("-", "_").lower()
         if key not in KEYS:
             raise InputError(f"{path}: {unknown_name('setting', written, KEYS)}")
+        if key in _NOT_IN_FILES:
+            raise InputError(f"{path}: a file cannot set {key}; {_NOT_IN_FILES[key]} instead.")
         values[key] = [value] if key in _LISTS and isinstance(value, str) else value
     try:
         settings = TypeAdapter(Settings).validate_python(values)
@@ -127,5 +140,6 @@ def _validate(table: Any, path: Path) -> Settings:
         raise InputError(
             f"{path}: the setting {first['loc'][0]} cannot be {first['input']!r}. {first['msg']}."
         ) from error
-    paths = {key: getattr(settings, key) for key in _PATHS & values.keys()}
-    return settings.with_flags(**{key: path.parent / to.expanduser() for key, to in paths.items()})
+    # Path.expanduser would raise for a user who does not exist here.
+    bugs = settings.bugs and path.parent / os.path.expanduser(settings.bugs)  # noqa: PTH111
+    return settings.with_flags(bugs=bugs)

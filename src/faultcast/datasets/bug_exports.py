@@ -2,6 +2,7 @@
 
 import json
 import re
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,14 +20,15 @@ _BUG = re.compile(r"(?<![a-z])(?:bugs?|defects?|regressions?|crash(?:es)?)(?![a-
 _NO_BUG = re.compile(r"\bnot[ _-]a[ _-](?:bug|problem)\b|\binvalid\b", re.IGNORECASE)
 
 
-def read_bug_ids(path: Path) -> tuple[list[str], str]:
+def read_bug_ids(path: Path, content: bytes | None = None) -> tuple[list[str], str]:
     """The bugs in a table, a JSON export or a plain list of ids, and a note on what was taken.
 
-    Where the export says what kind each issue is, only the bugs are taken.
+    Where the export says what kind each issue is, only the bugs are taken. ``content`` stands in
+    for the file.
     """
     issues = [
         {re.sub(r"[\W_]", "", name.lower()): value for name, value in issue.items()}
-        for issue in _read_issues(path)
+        for issue in _read_issues(path, _read(path) if content is None else content)
     ]
     if not issues:
         raise InputError(f"{path} lists no issues.")
@@ -81,11 +83,15 @@ def _words(value: Any) -> str:
     )
 
 
-def _read_issues(path: Path) -> list[Issue]:
+def _read(path: Path) -> bytes:
     try:
-        text = path.read_text("utf-8-sig", errors="replace")
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _read_issues(path: Path, content: bytes) -> list[Issue]:
+    text = content.decode("utf-8-sig", errors="replace")
     if text.lstrip().startswith(("[", "{")):
         return _from_json(text, path)
     words = text.replace(",", " ").split()
@@ -93,7 +99,14 @@ def _read_issues(path: Path) -> list[Issue]:
         return [{"id": word} for word in words]
     from faultcast.datasets.tables.read import read_frame
 
-    return list(read_frame(path).iter_rows(named=True))
+    # The table reader takes only files, and these bytes may come from a commit or a pipe.
+    with tempfile.TemporaryDirectory(prefix="faultcast-") as folder:
+        copy = Path(folder, path.name)
+        copy.write_bytes(content)
+        try:
+            return list(read_frame(copy).iter_rows(named=True))
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), str(path))) from error
 
 
 def _from_json(text: str, path: Path) -> list[Issue]:

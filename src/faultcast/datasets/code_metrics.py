@@ -1,5 +1,7 @@
 """Code metrics of committed files, measured once for each blob and then kept in the cache."""
 
+import sys
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,7 +26,8 @@ def measure_blobs(
     """
     keys = [f"{blob}.{ending}" if (ending := ending_of(path)) else None for path, blob in files]
     wanted = [key for key in dict.fromkeys(keys) if key]
-    cache = BlobCache(settings, f"metrics-{fingerprint(Path(faultcast.source.__file__).parent)}")
+    engine = fingerprint(Path(faultcast.source.__file__).parent)
+    cache = BlobCache(settings, f"metrics-{engine}-{_parser_versions()}")
     found = {
         key: None if stored == _UNMEASURABLE else FileMetrics.from_bytes(stored)
         for key, stored in cache.get(wanted).items()
@@ -34,6 +37,15 @@ def measure_blobs(
         cache.put({key: new.to_bytes() if new else _UNMEASURABLE for key, new in fresh.items()})
         found |= fresh
     return [found.get(key) if key else None for key in keys]
+
+
+def _parser_versions() -> str:
+    """A checksum of the versions of tree-sitter and its grammars.
+
+    Their metadata folders are named after them, so a warm run need import and open nothing.
+    """
+    installed = {found.name for top in sys.path for found in Path(top).glob("tree_sitter*-info")}
+    return f"{zlib.crc32(' '.join(sorted(installed)).encode()):08x}"
 
 
 def _measure(repository: Repository, keys: list[str]) -> dict[str, FileMetrics | None]:

@@ -7,10 +7,12 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from faultcast.core.errors import InputError
 from faultcast.core.settings import Settings
 
 # The user may name any folder, so only files with this ending are ever deleted.
 SUFFIX = ".faultcast"
+DEFAULT_MEGABYTES = 2000
 _DRAFT_SECONDS = 3600
 
 
@@ -54,13 +56,22 @@ def trim(folder: Path, settings: Settings) -> None:
                 facts.st_mtime < time.time() - _DRAFT_SECONDS
             ):
                 path.unlink()
-    room = settings.cache_megabytes * 2**20
+    room = _megabytes(settings) * 2**20
     for _, size, path in sorted(entries, reverse=True):
         if size <= room:
             room -= size
         else:
             with suppress(OSError):
                 path.unlink()
+
+
+def _megabytes(settings: Settings) -> int:
+    if settings.cache_megabytes is not None:
+        return settings.cache_megabytes
+    written = os.environ.get("FAULTCAST_CACHE_MEGABYTES") or str(DEFAULT_MEGABYTES)
+    if not written.strip().isdecimal():
+        raise InputError(f"FAULTCAST_CACHE_MEGABYTES must be a whole number, not {written!r}.")
+    return int(written)
 
 
 @cache

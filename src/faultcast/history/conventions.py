@@ -22,14 +22,17 @@ class Conventions:
     attributes: dict[str, str]
 
 
+def is_convention(path: str) -> bool:
+    return path in (_IGNORE_FILE, _MAILMAP, _ATTRIBUTES) or path.endswith(f"/{_ATTRIBUTES}")
+
+
 def read_conventions(store: ObjectStore, log: Log, commit: int) -> Conventions:
     """As committed, so that a bare clone and a work tree give the same answer."""
     versions = log.versions_at(commit)
     blobs = {
         path: log.changes.blob[versions[row]]
         for row, path in enumerate(log.paths)
-        if (path in (_IGNORE_FILE, _MAILMAP, _ATTRIBUTES) or path.endswith(f"/{_ATTRIBUTES}"))
-        and versions[row] != NONE
+        if is_convention(path) and versions[row] != NONE
     }
     contents = dict(store.read(set(blobs.values())))
     texts = {path: decode(contents[blob]) for path, blob in blobs.items() if blob in contents}

@@ -38,10 +38,10 @@ _NAMES = {
     r"|.*\.(?:spec|test-d|bench|cy)\.\w+|.*_spec\.(?:rb|lua|js|cr)"
     r"|(?-i:\w+(?:Tests?|TestCase|[a-z]IT)\.(?:java|kt|scala|groovy|cs|php|swift))",
 }
-_DOCUMENT = re.compile(
-    r".*\.(?:md|mdx|markdown|rst|txt|adoc|rdoc|tex)|(?:readme|change(?:s|log)|news|licen[sc]e).*",
-    re.IGNORECASE,
-)
+_MARKUP = r".*\.(?:md|mdx|markdown|rst|adoc|rdoc|tex)"
+_NOTICE = r"readme|change(?:s|log)|news|licen[sc]e"
+_DOCUMENT = re.compile(rf"{_MARKUP}|.*\.txt|(?:{_NOTICE}).*", re.IGNORECASE)
+_PROSE = re.compile(rf"{_MARKUP}|(?:{_NOTICE}|notice|authors)(?:-\w+)?(?:\.txt)?", re.IGNORECASE)
 # Below such a root, folders are package names: com/example is no example.
 _PACKAGE_ROOT = re.compile(r"(?:^|/)src/main/|(?:^|/)(?:com|org)/(?=example)")
 _ATTRIBUTES = {
@@ -75,6 +75,19 @@ def kind_of(path: str) -> Kind:
         return Kind.DOC if _DOCUMENT.fullmatch(name) else Kind.OTHER
     match = _NAME.fullmatch(name)
     return Kind[match.lastgroup] if match and match.lastgroup else Kind.PRODUCT
+
+
+def may_configure(path: str) -> bool:
+    """Whether a file that passes for a document by its name may be read by a program.
+
+    Examples
+    --------
+    >>> [may_configure(path) for path in ("CMakeLists.txt", "news.json", "NEWS.txt", "docs/a.txt")]
+    [True, True, False, False]
+    """
+    folder, _, name = path.rpartition("/")
+    by_name = _folder_kind(folder) is None and kind_of(path) == Kind.DOC
+    return by_name and not _PROSE.fullmatch(name)
 
 
 @cache

@@ -78,9 +78,10 @@ class LogCache:
         try:
             with atomic_write(path) as file:
                 np.savez(file, allow_pickle=False, **_to_arrays(cached))
-            trim(path.parent, self._settings)
         except (OSError, InputError) as error:
             return [f"The history was not cached. {error}"]
+        with suppress(OSError):
+            trim(path.parent, self._settings)
         return []
 
     def _entry(self, root: bytes) -> Path | None:

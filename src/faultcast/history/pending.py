@@ -63,9 +63,7 @@ def _extended(history: History, store: ObjectStore, tip: str) -> History:
 
 def _staged_tree(repository: Repository, store: ObjectStore) -> bytes:
     """The index as a tree, written to the store and not to the repository."""
-    if not repository.has_work_tree:
-        raise InputError(f"{repository.root} has no work tree, so nothing can be staged.")
-    entries = Git(repository.root, _hook_index(repository)).run("ls-files", "--stage", "-z")
+    entries = git_with_index(repository).run("ls-files", "--stage", "-z")
     for entry in entries.split(b"\0")[:-1]:
         facts, _, path = entry.partition(b"\t")
         if not facts.endswith(b" 0"):
@@ -76,13 +74,15 @@ def _staged_tree(repository: Repository, store: ObjectStore) -> bytes:
         return store.run(*exact_case, "write-tree", "--missing-ok").strip()
 
 
-def _hook_index(repository: Repository) -> dict[str, str]:
-    """During ``git commit -a``, a hook is told of a temporary index."""
+def git_with_index(repository: Repository) -> Git:
+    """Git as it sees what is staged. In ``git commit -a``, a hook is told of a temporary index."""
+    if not repository.has_work_tree:
+        raise InputError(f"{repository.root} has no work tree, so nothing can be staged.")
     if named := os.environ.get("GIT_INDEX_FILE"):
         index = Path(named).resolve()
         if index.parent == repository.git_folder and index.is_file():
-            return {"GIT_INDEX_FILE": str(index)}
-    return {}
+            return Git(repository.root, {"GIT_INDEX_FILE": str(index)})
+    return repository.git
 
 
 def _current_user(repository: Repository, earliest: int) -> bytes:

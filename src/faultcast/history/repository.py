@@ -68,14 +68,19 @@ class Repository:
         with self.store() as store:
             yield from store.read(blobs)
 
+    def read_committed(self, commit: str, path: str) -> bytes | None:
+        name = f"{commit}:{path}"
+        return dict(self.read_blobs([name])).get(name)
+
+    def read_current(self, path: str) -> bytes | None:
+        """A file as it is on disk, or in HEAD without a work tree."""
+        if self.has_work_tree:
+            return (self.root / path).read_bytes() if (self.root / path).is_file() else None
+        return self.read_committed(head, path) if (head := self.find("HEAD")) else None
+
     def settings(self) -> Settings:
-        """What the settings file at the top says: on disk, or in HEAD without a work tree."""
-
-        def committed(name: str) -> bytes | None:
-            head = self.find("HEAD")
-            return next(iter(dict(self.read_blobs([f"{head}:{name}"])).values()), None)
-
-        return settings_in(self.root, None if self.has_work_tree else committed) or Settings()
+        """What the settings file at the top says."""
+        return settings_in(self.root, self.read_current) or Settings()
 
 
 DEEPEN = "run `git fetch --unshallow`, or set `fetch-depth: 0` in GitHub Actions"

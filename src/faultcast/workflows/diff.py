@@ -11,7 +11,9 @@ from faultcast.datasets.commits.labels import labelled_monthly
 from faultcast.datasets.commits.places import changed_file, changed_functions
 from faultcast.datasets.commits.proposal import Proposal
 from faultcast.datasets.commits.ranges import awaits_first_commit, resolve_range
+from faultcast.history.own_files import OwnFiles
 from faultcast.history.repository import open_repository
+from faultcast.history.touched import touched_between
 from faultcast.models.change_risk.assessment import Assessment, assess
 from faultcast.models.change_risk.model import ChangeRiskModel
 from faultcast.models.change_risk.prior import ChangePrior
@@ -47,7 +49,8 @@ def diff(
 ) -> Report:
     """The chance that a fix within a year will be traced back to a change.
 
-    Only the history up to the change's base is learnt from.
+    Only the history up to the change's base is learnt from, and where the change edits the
+    settings, the base's apply.
 
     Parameters
     ----------
@@ -66,12 +69,18 @@ def diff(
     if staged and (each or range is not None):
         raise InputError("--staged takes neither a range nor --each.")
     repository = open_repository(repo)
-    written = repository.settings().fail_above if fail_above is None else fail_above
-    limit = None if written is None else Limit.parse(written)
+    limit = None if fail_above is None else Limit.parse(fail_above)
     if staged and awaits_first_commit(repository):
         return _of_first_commit()
-    base, head = ("HEAD", None) if staged else resolve_range(repository, range)
-    proposal = Proposal.of(load_history(repo, base, **settings), head, each=each)
+    base, head = (repository.resolve("HEAD"), None) if staged else resolve_range(repository, range)
+    touched = touched_between(repository, base, head)
+    own = OwnFiles.before(repository, base, touched)
+    try:
+        limit = limit or _own_limit(own)
+    except InputError:
+        own = OwnFiles.for_repair(repository)
+        limit = _own_limit(own)
+    proposal = Proposal.of(load_history(own, base, **settings), head, touched, each=each)
     review = _Review(proposal, as_merged=not (staged or each))
     report = review.of_each() if each else review.of_whole(head)
     fields = {"base": proposal.base.revision, "head": head, "model": review.model.prior.id}
@@ -79,6 +88,11 @@ def diff(
     return (
         _gated(report, limit, report["commits"] if each else [report.fields]) if limit else report
     )
+
+
+def _own_limit(own: OwnFiles) -> Limit | None:
+    written = own.settings().fail_above
+    return None if written is None else Limit.parse(written)
 
 
 def _of_first_commit() -> Report:
@@ -146,6 +160,7 @@ class _Review:
                     "subject": commits.subject(commit),
                     **self._verdict(commit, assessment),
                     "files": [self.paths[edit] for edit in assessment.edits],
+                    "unscored": self.proposal.unscored(commit),
                 }
             )
         if not rows:
@@ -180,7 +195,7 @@ class _Review:
                 f"Why: {'; '.join(assessment.reasons)}.",
             ]
         else:
-            anything = len(self.proposal.changes_of(commit))
+            anything = self.proposal.touched[commit]
             title, summary = f"{name}: no {'product code' if anything else 'file'} is edited", []
         if unscored:
             summary.append(f"Not scored: {listed(unscored, 5)}.")

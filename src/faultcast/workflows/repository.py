@@ -4,22 +4,24 @@ from dataclasses import replace
 from typing import Any
 
 from faultcast.core.files import StrPath
+from faultcast.history.own_files import OwnFiles
 from faultcast.history.read import read_history
 from faultcast.history.records import History
 from faultcast.history.repository import open_repository
 
 
-def load_history(repo: StrPath = ".", revision: str = "HEAD", **flags: Any) -> History:
+def load_history(repo: StrPath | OwnFiles = ".", revision: str = "HEAD", **flags: Any) -> History:
     """A repository's history, under its settings file and these settings given as flags."""
-    repository = open_repository(repo)
-    settings = repository.settings().with_flags(**flags)
-    notes = []
+    own = repo if isinstance(repo, OwnFiles) else OwnFiles(open_repository(repo))
+    settings = own.settings().with_flags(**flags)
+    notes = list(own.notes)
     if settings.bugs:
         from faultcast.datasets.bug_exports import read_bug_ids
 
-        ids, note = read_bug_ids(settings.bugs)
+        content = None if flags.get("bugs") else own.bug_export(settings.bugs)
+        ids, note = read_bug_ids(settings.bugs, content)
         settings = replace(settings, bug_ids=(*settings.bug_ids, *ids))
         notes.append(note)
-    history = read_history(repository, revision, settings)
+    history = read_history(own.repository, revision, settings)
     history.notes[:0] = notes
     return history

@@ -71,7 +71,7 @@ class Adviser:
             together = self._companions(edit)[0] * tests
             usual = self._tree.path[together.argmax()] if together.max(initial=0) > 1 else None
             text = f"{self._path(edit)} changed, and no test file did."
-            text += f" Its tests are usually in {usual}." if usual else ""
+            text += f" The one that most often does is {usual}." if usual else ""
             advice.append(Advice("untested", edit, usual, text))
         return advice
 

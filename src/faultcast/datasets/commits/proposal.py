@@ -10,23 +10,37 @@ from faultcast.core.arrays import Bools, Ints
 from faultcast.core.change_set import ChangeSet
 from faultcast.core.errors import InputError, listed
 from faultcast.datasets.commits.features import change_set
+from faultcast.history.file_kinds import may_configure
 from faultcast.history.interpret import find_boundary
 from faultcast.history.pending import with_change, with_commits
 from faultcast.history.records import NONE, Depth, History, Kind
 from faultcast.history.repository import DEEPEN
+from faultcast.history.touched import Touch, touched_by_each
 
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
-    """``history`` is ``base`` followed by the proposed commits."""
+    """``history`` is ``base`` followed by the proposed commits, each with what it ``touched``."""
 
     base: History
     history: History
+    touched: dict[int, dict[str, Touch]]
 
     @classmethod
-    def of(cls, base: History, head: str | None, *, each: bool = False) -> Self:
-        """What leads to ``head``, as one commit or as ``each``; without a head, what is staged."""
-        proposal = cls(base, with_commits(base, head) if each and head else with_change(base, head))
+    def of(
+        cls, base: History, head: str | None, touched: dict[str, Touch], *, each: bool = False
+    ) -> Self:
+        """What leads to ``head``, as one commit or as ``each``; without a head, what is staged.
+
+        ``touched`` is what differs between the two ends.
+        """
+        if each and head:
+            history, first = with_commits(base, head), base.head + 1
+            rows = (first + np.flatnonzero(~history.commits.is_merge[first:])).tolist()
+            by_each = touched_by_each(base.repository, [history.commits.sha[row] for row in rows])
+            proposal = cls(base, history, dict(zip(rows, by_each, strict=True)))
+        else:
+            proposal = cls(base, with_change(base, head), {base.head + 1: touched})
         proposal._refuse_gaps()
         return proposal
 
@@ -41,10 +55,7 @@ class Proposal:
 
     def commits(self) -> list[int]:
         """The rows of the proposed commits, merges aside."""
-        first = self.base.head + 1
-        return [
-            first + row for row in np.flatnonzero(~self.history.commits.is_merge[first:]).tolist()
-        ]
+        return list(self.touched)
 
     def changes_of(self, commit: int) -> Ints:
         history = self.history
@@ -56,12 +67,15 @@ class Proposal:
     def unscored(self, commit: int) -> list[str]:
         """What a commit changes that could break the product, and that the model cannot judge."""
         changes, rows = self.history.changes, self.changes_of(commit)
-        base = changes.base[rows]
-        # A product file that moves among the tests leaves the product.
-        was_product = (base != NONE) & (changes.kind[base] == Kind.PRODUCT)
-        harmless = np.isin(changes.kind[rows], [Kind.TEST, Kind.DOC]) & ~was_product
-        scored = self._scored[rows]
-        return sorted(self.paths(rows[~harmless & ~scored]))
+        # A file that moves among the tests leaves the product.
+        before = np.where(changes.base[rows] == NONE, rows, changes.base[rows])
+        harmless = self._is_harmless(rows) & self._is_harmless(before)
+        unusual = [path for path, touch in self.touched[commit].items() if not touch.is_plain]
+        return sorted({*self.paths(rows[~harmless & ~self._scored[rows]]), *unusual})
+
+    def _is_harmless(self, rows: Ints) -> Bools:
+        doubtful = np.array([may_configure(path) for path in self.paths(rows)], dtype=bool)
+        return np.isin(self.history.changes.kind[rows], [Kind.TEST, Kind.DOC]) & ~doubtful
 
     def is_fully_judged(self, commit: int) -> bool:
         """Whether a low risk speaks for all of a commit.

@@ -59,7 +59,8 @@ class ObjectStore(Git):
         names = list(names)
         if not names:
             return
-        with self.stream("cat-file", "--batch", "--buffer", input=as_input(names)) as output:
+        command = ("cat-file", "--batch", "--buffer", "--follow-symlinks")
+        with self.stream(*command, input=as_input(names)) as output:
             for name in names:
                 header = output.readline().split()
                 if header and header[-1].isdigit():
