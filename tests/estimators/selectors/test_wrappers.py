@@ -12,10 +12,10 @@ from sklearn.pipeline import make_pipeline
 
 from faultcast import estimators
 from faultcast.core.progress import showing_progress
-from faultcast.estimators.selectors import settings
+from faultcast.estimators import deadline
+from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.selectors.forest_kernel import MIN_ROWS_TO_SPLIT
 from faultcast.estimators.selectors.judges import LOGISTIC_C, forest_judge, logistic_judge
-from faultcast.estimators.selectors.settings import Deadline
 from faultcast.estimators.selectors.validation import Race, prepare_folds
 from tests.support.planted import SIGNALS, planted, shuffled
 
@@ -119,7 +119,7 @@ def test_repeated_runs_report_how_often_each_feature_is_chosen():
 def test_a_time_budget_stops_the_search(name, monkeypatch):
     # Each look at this clock takes a second, and each trial looks once.
     clock = iter(range(10**6))
-    monkeypatch.setattr(settings, "monotonic", lambda: next(clock))
+    monkeypatch.setattr(deadline, "monotonic", lambda: next(clock))
     selector = getattr(estimators, name)(time_budget=45, random_state=0).fit(*planted())
     assert next(clock) < 70
     assert 0 < selector.get_support().sum() < 20

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from faultcast.estimators.trees.compiled import ANNOUNCEMENT, kernel
+from faultcast.estimators.compiled import ANNOUNCEMENT, kernel
 from faultcast.estimators.trees.cost_complexity import split_prices
 from faultcast.estimators.trees.growth import EXPECTED_COST, GINI, best_split, cut_gains
 from faultcast.estimators.trees.nodes import Trees

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from faultcast.core.arrays import Floats
+from faultcast.estimators.parameters import check_choice
 
 KERNELS = ("rbf", "poly", "linear")
 _BATCH_ROWS = 2048
@@ -20,8 +21,7 @@ class Kernel:
     coef0: float = 0.0
 
     def __post_init__(self) -> None:
-        if self.name not in KERNELS:
-            raise ValueError(f"kernel must be one of {', '.join(KERNELS)}, not {self.name!r}.")
+        check_choice("kernel", self.name, KERNELS)
         if self.gamma <= 0:
             raise ValueError(f"gamma must be above 0, not {self.gamma}.")
 

@@ -10,6 +10,7 @@ from faultcast.core.arrays import Floats, Ints
 from faultcast.core.errors import unknown_name
 from faultcast.core.splits import Split, inner_splits
 from faultcast.estimators.base import ProbabilisticClassifier, seeded_clone
+from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.preprocessing.balancing import balance_rows
 
 Members = list[tuple[str, Any]]
@@ -37,8 +38,7 @@ class MemberValidator(ProbabilisticClassifier):
         return [(name, known[name]) for name in names]
 
     def _splits(self, X: Floats, y: Ints, seed: int) -> list[Split]:
-        if self.n_folds < 2:
-            raise ValueError(f"n_folds must be at least 2, not {self.n_folds}.")
+        check_counts(2, n_folds=self.n_folds)
         if len(self.classes_) < 2:
             raise ValueError("Learning needs two classes, and these rows hold one class.")
         return inner_splits(X, y, self.n_folds, seed)

@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from faultcast.core.arrays import Floats
 from faultcast.estimators.base import ProbabilisticClassifier
+from faultcast.estimators.parameters import check_counts, check_numbers
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
 
 _LEAST_SLOPE = 0.01
@@ -34,9 +35,14 @@ class SizeClassifier(ProbabilisticClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
         self.size_column_ = _most_central(X) if self.size_column is None else self.size_column
+        check_counts(0, size_column=self.size_column_)
+        check_numbers(0, X.shape[1] - 1, size_column=self.size_column_)
         self.scaler_ = LogScaler(limit=1e6).fit(X[:, [self.size_column_]])
         curve = LogisticRegression().fit(self._log_size(X), y)
-        self.slope_ = max(float(curve.coef_[0, 0]), _LEAST_SLOPE)
+        slope = float(curve.coef_[0, 0])
+        # Words sort by the alphabet, so "buggy" comes first: only the rows can say which is which.
+        sign = -1 if slope < 0 and isinstance(self.classes_[0], str) else 1
+        self.slope_ = sign * max(sign * slope, _LEAST_SLOPE)
         self.intercept_ = float(curve.intercept_[0])
         return self
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.ensembles.members import AveragingEnsemble, bootstrap_counts, fit_member
+from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.trees.threads import in_threads
 
 
@@ -35,7 +36,7 @@ class BaggedClassifier(AveragingEnsemble):
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        self._check_number("n_estimators", 1, whole=True)
+        check_counts(n_estimators=self.n_estimators)
         X, y, weights = self._weighted_data(X, y, sample_weight)
 
         def fit_one(generator: np.random.Generator) -> Any:

@@ -14,6 +14,7 @@ from faultcast.estimators.ensembles.members import (
     fit_member,
     member_probabilities,
 )
+from faultcast.estimators.parameters import check_counts
 
 _MOST_DRAWS = 10
 
@@ -60,7 +61,7 @@ class AdaBoostM1Classifier(Ensemble):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        self._check_number("n_estimators", 1, whole=True)
+        check_counts(n_estimators=self.n_estimators)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         generator = np.random.default_rng(draw_seed(self.random_state))
         self.estimators_, says = [], []

@@ -8,6 +8,7 @@ from faultcast.core.arrays import Ints
 from faultcast.core.splits import stratified_folds
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.ensembles.members import AveragingEnsemble, fit_member
+from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.trees.threads import in_threads
 
 _FEWEST_ROWS = 4
@@ -39,7 +40,7 @@ class DaggingClassifier(AveragingEnsemble):
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        self._check_number("n_estimators", 1, whole=True)
+        check_counts(n_estimators=self.n_estimators)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         seed = draw_seed(self.random_state)
         n_parts = max(min(self.n_estimators, len(y) // _FEWEST_ROWS), 1)

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.parameters import check_counts, check_numbers
 from faultcast.estimators.trees.base import WeightedClassifier, shares_of
 from faultcast.estimators.trees.c45 import c45_tree
 from faultcast.estimators.trees.nodes import Trees
@@ -72,11 +73,10 @@ class RotationForestClassifier(WeightedClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        self._check_number("n_estimators", 1, whole=True)
-        self._check_number("group_size", 1, whole=True)
-        self._check_number("removed_share", 0, 1)
-        self._check_number("confidence", 1e-9, 0.5)
-        self._check_number("min_samples_leaf", 1)
+        check_counts(n_estimators=self.n_estimators, group_size=self.group_size)
+        check_numbers(0, 1, removed_share=self.removed_share)
+        check_numbers(1e-9, 0.5, confidence=self.confidence)
+        check_numbers(1, min_samples_leaf=self.min_samples_leaf)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         self.standardiser_ = Standardiser(X, weights)
         X, class_weights = self.standardiser_.transform(X), self._by_class(y, weights)

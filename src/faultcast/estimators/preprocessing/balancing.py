@@ -9,6 +9,7 @@ from sklearn.utils import get_tags
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import ProbabilisticClassifier, draw_seed
+from faultcast.estimators.parameters import check_choice
 
 BALANCE_METHODS = ("none", "smote", "oversample", "undersample")
 SMOTE_NEIGHBOURS = 5
@@ -19,8 +20,7 @@ def balance_rows(X: Floats, y: Ints, method: str, random_state: Any = None) -> t
 
     SMOTE uses as many neighbours as the rare class has, and copies a lone example.
     """
-    if method not in BALANCE_METHODS:
-        raise ValueError(f"balance must be one of {', '.join(BALANCE_METHODS)}, not {method!r}.")
+    check_choice("balance", method, BALANCE_METHODS)
     known = y != -1
     counts = np.unique(y[known], return_counts=True)[1]
     if method == "none" or len(counts) < 2:
@@ -76,10 +76,11 @@ class BalancedClassifier(MetaEstimatorMixin, ProbabilisticClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         X, codes = self._training_data(X, y)
         # Beside two or more classes, -1 means unknown; beside one, it is the other class.
-        if len(self.classes_) > 2 and self.classes_[0] == -1:
-            self.classes_, codes = self.classes_[1:], codes - 1
-        X, codes = balance_rows(X, codes, self.balance, self.random_state)
-        self.estimator_ = clone(self.estimator).fit(X, codes)
+        unknown = int(len(self.classes_) > 2 and self.classes_[0] == -1)
+        X, codes = balance_rows(X, codes - unknown, self.balance, self.random_state)
+        # The labels as given, since its parameters may name one.
+        self.estimator_ = clone(self.estimator).fit(X, self.classes_[codes + unknown])
+        self.classes_ = self.estimator_.classes_
         return self
 
     def predict_proba(self, X: Any) -> Floats:
@@ -88,7 +89,7 @@ class BalancedClassifier(MetaEstimatorMixin, ProbabilisticClassifier):
 
     def predict(self, X: Any) -> Any:
         X = self._scoring_data(X)
-        return self.classes_[self.estimator_.predict(X)]
+        return self.estimator_.predict(X)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

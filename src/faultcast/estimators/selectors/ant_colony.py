@@ -8,9 +8,10 @@ import numpy as np
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.progress import progress
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.deadline import Deadline
+from faultcast.estimators.parameters import check_counts, check_numbers
 from faultcast.estimators.selectors.base import Subset, as_subset
 from faultcast.estimators.selectors.filters import information_gain
-from faultcast.estimators.selectors.settings import Deadline, check_counts, check_numbers
 from faultcast.estimators.selectors.wrapper import WrapperSelector
 
 # Keeps every feature within reach of an ant.
@@ -88,7 +89,7 @@ class AntColonySelector(WrapperSelector):
     def _select(self, X: Floats, y: Ints) -> Subset:
         check_counts(n_ants=self.n_ants, n_iterations=self.n_iterations, n_runs=self.n_runs)
         check_numbers(initial_pheromone=self.initial_pheromone, alpha=self.alpha, beta=self.beta)
-        check_numbers(1, rho=self.rho)
+        check_numbers(0, 1, rho=self.rho)
         heuristic = information_gain(X, y)
         runs = list(self._runs(X, y, heuristic))
         self.subsets_ = [list(subset) for subset, _ in runs]

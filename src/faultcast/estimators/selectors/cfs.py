@@ -7,10 +7,11 @@ from scipy.special import entr
 
 from faultcast.core.arrays import Bools, Floats, Ints
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.deadline import Deadline
+from faultcast.estimators.parameters import check_choice
 from faultcast.estimators.selectors.base import Selector, Subset, as_subset
 from faultcast.estimators.selectors.discretise import MISSING, mdl_codes
 from faultcast.estimators.selectors.searches import best_first, genetic
-from faultcast.estimators.selectors.settings import Deadline, check_choice
 
 _BATCH_ROWS = 4096
 _ZERO = 1e-6

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
+from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.selectors.base import Selector, Subset, as_subset
 from faultcast.estimators.selectors.discretise import MISSING, contingency, mdl_codes
 from faultcast.estimators.selectors.searches import best_first
-from faultcast.estimators.selectors.settings import Deadline
 
 
 class ConsistencySelector(Selector):

@@ -6,12 +6,12 @@ import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.selectors.base import Selector, Subset, as_subset
 from faultcast.estimators.selectors.cfs import CorrelationMerit
 from faultcast.estimators.selectors.consistency import ConsistencyMerit
 from faultcast.estimators.selectors.discretise import mdl_codes
 from faultcast.estimators.selectors.searches import genetic
-from faultcast.estimators.selectors.settings import Deadline
 
 
 class FEFSSelector(Selector):

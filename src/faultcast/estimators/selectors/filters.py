@@ -6,9 +6,10 @@ import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.deadline import Deadline
+from faultcast.estimators.parameters import check_numbers
 from faultcast.estimators.selectors.base import Selector, Subset, as_subset
 from faultcast.estimators.selectors.discretise import contingency, entropy, quantile_codes
-from faultcast.estimators.selectors.settings import Deadline, check_numbers
 
 _BINS = 10
 _SAME_AUC = 0.002
@@ -133,6 +134,8 @@ class InfoGainSelector(RankingSelector):
 class VarianceSelector(Selector):
     """Drops features that hardly vary. If all are such, as in a unit range, it drops half.
 
+    Yes-or-no features do not count towards that "all", or they alone would be left.
+
     Parameters
     ----------
     share
@@ -149,10 +152,15 @@ class VarianceSelector(Selector):
         self.share = share
 
     def _select(self, X: Floats, y: Ints) -> Subset:
-        check_numbers(1, share=self.share)
+        check_numbers(0, 1, share=self.share)
         self.scores_ = X.var(axis=0)
-        varied = as_subset(np.flatnonzero(self.scores_ > self.share * (1 - self.share)))
-        return varied or as_subset(np.flatnonzero(self.scores_ >= np.median(self.scores_)))
+        kept = self.scores_ > self.share * (1 - self.share)
+        graded = ((X.min(axis=0) < X) & (X.max(axis=0) > X)).any(axis=0)
+        if not kept.any():
+            kept = self.scores_ >= np.median(self.scores_)
+        elif graded.any() and not kept[graded].any():
+            kept |= graded & (self.scores_ >= np.median(self.scores_[graded]))
+        return as_subset(np.flatnonzero(kept))
 
 
 def information_gain(X: Floats, y: Ints) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.estimators.trees.compiled import kernel
+from faultcast.estimators.compiled import kernel
 
 Codes = NDArray[np.uint8]
 

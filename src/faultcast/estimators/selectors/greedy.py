@@ -5,8 +5,9 @@ from typing import Any
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.progress import progress
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.deadline import Deadline
+from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.selectors.base import Subset, as_subset
-from faultcast.estimators.selectors.settings import Deadline, check_counts
 from faultcast.estimators.selectors.wrapper import WrapperSelector
 
 LEAST_GAIN = 1e-4

@@ -9,11 +9,12 @@ from scipy.special import expit
 
 from faultcast.core.arrays import Floats
 from faultcast.estimators.base import seeded_clone
+from faultcast.estimators.deadline import Deadline
+from faultcast.estimators.parameters import check_choice
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
 from faultcast.estimators.selectors.base import Subset
 from faultcast.estimators.selectors.discretise import quantile_codes
 from faultcast.estimators.selectors.forest_kernel import DEFECTIVE_SHIFT, forest_risk
-from faultcast.estimators.selectors.settings import Deadline, check_choice
 from faultcast.estimators.selectors.validation import Fold, Mapper, Race
 
 Judge = Callable[[Subset], Floats]

@@ -7,8 +7,8 @@ import numpy as np
 
 from faultcast.core.arrays import Bools, Floats
 from faultcast.core.progress import progress, track
+from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.selectors.base import Subset, as_subset
-from faultcast.estimators.selectors.settings import Deadline
 
 _PATIENCE = 5
 _LEAST_GAIN = 1e-5

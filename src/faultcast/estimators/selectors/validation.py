@@ -13,8 +13,9 @@ from sklearn.model_selection import check_cv
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.ranking import auc
 from faultcast.core.splits import inner_splits
+from faultcast.estimators.deadline import Deadline
+from faultcast.estimators.parameters import check_choice, check_counts
 from faultcast.estimators.preprocessing.balancing import balance_rows
-from faultcast.estimators.selectors.settings import Deadline, check_choice, check_counts
 
 Candidate = TypeVar("Candidate", bound=Hashable)
 Mapper = Callable[..., Iterable[Any]]

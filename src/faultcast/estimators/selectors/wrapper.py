@@ -7,9 +7,9 @@ from typing import Any
 from sklearn.utils import ClassifierTags
 
 from faultcast.core.arrays import Floats, Ints
+from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.selectors.base import Selector, Subset
 from faultcast.estimators.selectors.judges import subset_race
-from faultcast.estimators.selectors.settings import Deadline
 from faultcast.estimators.selectors.validation import Race, prepare_folds, threads
 
 

@@ -14,8 +14,8 @@ from faultcast.core.arrays import Floats
 from faultcast.core.progress import track
 from faultcast.estimators.base import draw_seed, seeded_clone
 from faultcast.estimators.classical.svm import KernelSVM
+from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
-from faultcast.estimators.selectors.settings import check_counts
 from faultcast.estimators.systems.base import (
     TwoClassSystem,
     fit_member,

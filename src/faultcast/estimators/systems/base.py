@@ -11,7 +11,7 @@ from sklearn.ensemble import (
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import ProbabilisticClassifier
-from faultcast.estimators.selectors.settings import check_choice
+from faultcast.estimators.parameters import check_choice
 
 
 class TwoClassSystem(ProbabilisticClassifier):

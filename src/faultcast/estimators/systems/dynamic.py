@@ -8,9 +8,10 @@ import numpy as np
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.progress import progress, track
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.deadline import Deadline
+from faultcast.estimators.parameters import check_choice, check_counts
 from faultcast.estimators.preprocessing.balancing import balance_rows
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
-from faultcast.estimators.selectors.settings import Deadline, check_choice, check_counts
 from faultcast.estimators.selectors.validation import Race, prepare_folds
 from faultcast.estimators.systems.base import TwoClassSystem, fit_member, member_names
 from faultcast.estimators.systems.candidates import Candidate, Trials, candidates

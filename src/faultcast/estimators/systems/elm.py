@@ -12,7 +12,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from faultcast.core.arrays import Floats
 from faultcast.estimators.base import ProbabilisticClassifier, draw_seed
-from faultcast.estimators.selectors.settings import check_choice, check_counts, check_numbers
+from faultcast.estimators.parameters import check_choice, check_counts, check_numbers
 
 _BATCH_ROWS = 4096
 # The softmax of outputs this much sharper has, at even odds, the slope of the outputs.

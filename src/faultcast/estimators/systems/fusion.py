@@ -10,8 +10,8 @@ from faultcast.estimators.base import draw_seed, seeded_clone
 from faultcast.estimators.classical.stacking import StackedClassifier
 from faultcast.estimators.classical.svm import KernelSVM
 from faultcast.estimators.ensembles.bagging import BaggedClassifier
+from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.preprocessing.balancing import balance_rows
-from faultcast.estimators.selectors.settings import check_counts
 from faultcast.estimators.systems.base import TwoClassSystem
 from faultcast.estimators.systems.fuzzy import fused_risk
 from faultcast.estimators.trees.c45 import C45Classifier

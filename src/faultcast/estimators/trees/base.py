@@ -1,6 +1,5 @@
 """What trees and their ensembles have in common."""
 
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -52,15 +51,6 @@ class WeightedClassifier(ProbabilisticClassifier):
         spread = np.zeros((len(y), len(self.classes_)))
         spread[np.arange(len(y)), y] = weights
         return spread
-
-    def _check_number(
-        self, name: str, least: float, most: float = np.inf, *, whole: bool = False
-    ) -> None:
-        value = getattr(self, name)
-        if not isinstance(value, Integral if whole else Real) or not least <= float(value) <= most:
-            limits = f"of at least {least:g}" if most == np.inf else f"from {least:g} to {most:g}"
-            kind = "a whole number" if whole else "a number"
-            raise InputError(f"{name} must be {kind} {limits}, not {value!r}.")
 
     def _column_names(self, given: Any) -> list[str]:
         check_is_fitted(self)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from faultcast.core.arrays import Floats
+from faultcast.estimators.parameters import check_numbers
 from faultcast.estimators.trees.growth import GAIN_RATIO
 from faultcast.estimators.trees.nodes import Trees
 from faultcast.estimators.trees.routing import prune_and_raise, reachable
@@ -55,8 +56,8 @@ class C45Classifier(TreesClassifier):
         self.prune = prune
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        self._check_number("confidence", 1e-9, 0.5)
-        self._check_number("min_samples_leaf", 1)
+        check_numbers(1e-9, 0.5, confidence=self.confidence)
+        check_numbers(1, min_samples_leaf=self.min_samples_leaf)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         confidence = self.confidence if self.prune else None
         self.trees_ = c45_tree(X, self._by_class(y, weights), self.min_samples_leaf, confidence)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.estimators.trees.compiled import kernel
+from faultcast.estimators.compiled import kernel
 from faultcast.estimators.trees.nodes import Trees
 from faultcast.estimators.trees.routing import count_in_leaves
 

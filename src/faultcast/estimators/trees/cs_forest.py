@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from faultcast.core.arrays import Floats
 from faultcast.core.errors import InputError, listed
+from faultcast.estimators.parameters import check_counts, check_numbers
 from faultcast.estimators.trees.cs_plans import Cut, Plan, Planner
 from faultcast.estimators.trees.growth import EXPECTED_COST, Sample
 from faultcast.estimators.trees.nodes import Trees
@@ -85,11 +86,10 @@ class CSForestClassifier(TreesClassifier):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        self._check_number("n_estimators", 1, whole=True)
-        self._check_number("min_samples_leaf", 1)
-        self._check_number("goodness", 0, 1)
-        self._check_number("separation", 0, 1)
-        self._check_number("confidence", 1e-9, 0.5)
+        check_counts(n_estimators=self.n_estimators)
+        check_numbers(1, min_samples_leaf=self.min_samples_leaf)
+        check_numbers(0, 1, goodness=self.goodness, separation=self.separation)
+        check_numbers(1e-9, 0.5, confidence=self.confidence)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         sample = whole_sample(X, self._by_class(y, weights))
         self.cost_matrix_ = self._costs(sample.weights.sum(axis=0))

@@ -6,6 +6,7 @@ import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.parameters import check_counts, check_numbers
 from faultcast.estimators.trees.base import shares_of
 from faultcast.estimators.trees.cost_complexity import held_out_trial, prune_by_trials
 from faultcast.estimators.trees.growth import GINI, Sample, subsample
@@ -64,9 +65,9 @@ class ForestPAClassifier(TreesClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        self._check_number("n_estimators", 1, whole=True)
-        self._check_number("min_samples_leaf", 1)
-        self._check_number("pruning_folds", 2, whole=True)
+        check_counts(n_estimators=self.n_estimators)
+        check_numbers(1, min_samples_leaf=self.min_samples_leaf)
+        check_counts(2, pruning_folds=self.pruning_folds)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         X = np.require(X, requirements=["C", "W"])
         generator = np.random.default_rng(draw_seed(self.random_state))

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from faultcast.core.arrays import Floats
 from faultcast.core.errors import unknown_name
+from faultcast.estimators.parameters import check_counts, check_numbers
 from faultcast.estimators.trees.base import WeightedClassifier, shares_of
 from faultcast.estimators.trees.functional_growth import choose_leaves, grow_functional
 from faultcast.estimators.trees.rules import leaf_text, linear_text, tree_text
@@ -63,9 +64,9 @@ class FunctionalTreeClassifier(WeightedClassifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         if self.model_type not in MODEL_TYPES:
             raise unknown_name("model_type", str(self.model_type), MODEL_TYPES)
-        self._check_number("boosting_rounds", 1, whole=True)
-        self._check_number("min_samples_leaf", 1)
-        self._check_number("confidence", 1e-9, 0.5)
+        check_counts(boosting_rounds=self.boosting_rounds)
+        check_numbers(1, min_samples_leaf=self.min_samples_leaf)
+        check_numbers(1e-9, 0.5, confidence=self.confidence)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         self.standardiser_ = Standardiser(X, weights)
         grown = grow_functional(

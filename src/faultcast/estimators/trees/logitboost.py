@@ -5,7 +5,7 @@ Regression"). Arrays have a line per feature or class, so that sums over rows ar
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.estimators.trees.compiled import vectorised_kernel
+from faultcast.estimators.compiled import vectorised_kernel
 
 _MOST_RESPONSE = 3.0
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.estimators.trees.compiled import Index, inlined, kernel
+from faultcast.estimators.compiled import Index, inlined, kernel
 
 _BLOCK_ROWS = 512
 

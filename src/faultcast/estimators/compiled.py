@@ -1,4 +1,4 @@
-"""How the engine's loops are compiled: on first use, once for each installation."""
+"""How the loops of trees and searches are compiled: on first use, once for each installation."""
 
 import logging
 from collections.abc import Callable
@@ -16,7 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Constants are passed as ``np.intp``, or numba would compile the callee again for that value.
 Index = int | np.intp
 
-ANNOUNCEMENT = "Compiling the tree engine (first use only)"
+ANNOUNCEMENT = "Compiling a learner (first use only)"
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
