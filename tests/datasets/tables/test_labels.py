@@ -134,3 +134,54 @@ def test_a_slip_in_saying_is_caught(options, cause):
 
 def test_a_table_may_go_without():
     assert read({"wmc": [1, 2]}, labelled=False).labels.tolist() == [-1, -1]
+
+
+@pytest.mark.parametrize(
+    "name", ["Fehlerfrei", "Bestanden", "Passed QA", "All tests passed?", "Sans défaut", "isOk"]
+)
+def test_yes_is_clean_wherever_the_name_says_so(name):
+    assert read({name: ["ja", "nein"]}, label=name).labels.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("name", ["Not OK", "not_passed", "non_critical_bugs", "Has errors"])
+def test_yes_is_defective_wherever_the_name_says_so(name):
+    dataset = read({name: [1, 0]}, label=name)
+    assert (dataset.labels.tolist(), dataset.notes) == ([1, 0], ())
+
+
+@pytest.mark.parametrize("name", ["Pass/Fail", "nobugs", "No errors"])
+def test_a_name_that_says_both_is_asked_about(name):
+    with pytest.raises(InputError, match="--positive"):
+        read({name: [1, 0]}, label=name)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "Failed/Passed/Not run",
+        "FAIL/PASS/SKIPPED",
+        "n.i.O./i.O./nicht getestet",
+        "nicht bestanden/bestanden/k.A.",
+        "KO/OK/non testé",
+        "3 bugs/0 bugs/blocked",
+    ],
+)
+def test_verdicts_of_testers(values):
+    assert read({"Result": values.split("/")}, label="result").labels.tolist() == [1, 0, -1]
+
+
+def test_an_untested_row_is_not_clean_for_being_other_than_positive():
+    columns = {"Result": ["red", "green", "Not run", "blocked"]}
+    assert read(columns, label="result", positive="red").labels.tolist() == [1, 0, -1, -1]
+    assert read(columns, label="result", positive="red,blocked").labels.tolist() == [1, 0, -1, 1]
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "note"),
+    [
+        ([1, 0], {}, "Took 1 in 'Result' as defective"),
+        (["red", "green", "grey"], {"positive": "red"}, "Took green, grey in 'Result' as clean"),
+    ],
+)
+def test_what_was_assumed_is_said(values, options, note):
+    assert note in read({"Result": values}, label="result", **options).notes[0]

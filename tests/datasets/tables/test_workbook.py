@@ -79,3 +79,8 @@ def test_a_far_cell_is_refused_before_it_takes_memory():
 def test_a_cut_off_workbook():
     with pytest.raises(InputError, match="cannot be read as an Excel workbook"):
         read_table(InMemoryFile("book.xlsx", workbook({"data": ROWS}).content[:900]))
+
+
+def test_a_title_may_stand_to_the_left_of_the_table():
+    rows = [["Release 2"], [], *([None, *row] for row in ROWS)]
+    assert_same(read_table(workbook({"data": rows})), read_table(FRAME))

@@ -1,6 +1,7 @@
 """Finding the label, and reading it the right way round."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import polars as pl
@@ -8,32 +9,18 @@ import polars as pl
 from faultcast.core.arrays import Ints
 from faultcast.core.dataset import CLEAN, DEFECTIVE, UNKNOWN
 from faultcast.core.errors import InputError, listed
-from faultcast.datasets.tables.names import letters, words
-from faultcast.datasets.tables.numbers import MISSING, NO, YES
+from faultcast.datasets.tables.names import words
+from faultcast.datasets.tables.numbers import NO, YES
 from faultcast.datasets.tables.table import as_text, first_cell
+from faultcast.datasets.tables.verdicts import (
+    is_any_label_name,
+    is_label_name,
+    meanings_of_yes,
+    says_unknown,
+    stated_label,
+)
 
-_DEFECT = (
-    "(bugs?|buggy|bugged|defects?|defective|defected|faults?|faulty|problems?|failures?|failed"
-    "|vulnerable|errorprone|fehler|fehlerhaft|defekte?|défauts?|défectueux|defectos?|defectuoso)"
-)
-_LABEL_NAME = re.compile(
-    "(is|has|had|was|contains?|real|actual|true|n|#|no|nr|num|number|of|total|anzahl|post|release"
-    f"|later|future|test|not|non|induces|introduces)*{_DEFECT}"
-    "(count|cnt|num|number|flag|label|class|status|prone|proneness|found|present|inducing"
-    "|introducing|free|yn|yesno)*|(is|tests?)?(clean|passed)|post"
-)
-_OPPOSITE_NAME = re.compile(
-    f"(is|has|was|tests?|qa)?((not|non|without){_DEFECT}|{_DEFECT}free|clean|pass|passed|ok"
-    "|correct|good|success|successful)"
-)
-_ANY_LABEL_NAME = re.compile("(class)?label|class|target|y")
-_DEFECTIVE_VALUE = re.compile(f"{_DEFECT}(prone|found)?|fail|failing|broken|nok|notok")
-_CLEAN_VALUE = re.compile(
-    f"(no|not|non){_DEFECT}(prone|found)?|{_DEFECT}(free|frei)|clean|ok|pass|passed|passing"
-)
-_UNKNOWN_VALUES = (MISSING - {"none"}) | frozenset(
-    ["", "?", "unknown", "untested", "not tested", "unlabelled", "unlabeled", "tbd", "pending"]
-)
+_COUNT_IN_WORDS = re.compile(r"\D*(\d+)\D*")
 _MOST_SPELLINGS = 1000
 
 
@@ -52,11 +39,11 @@ def find_label(frame: pl.DataFrame, positive: str | int | None = None) -> str | 
     def two_valued(name: str) -> bool:
         return _spellings(frame[name]).n_unique() <= 3
 
-    named = [name for name in frame.columns if _LABEL_NAME.fullmatch(letters(name))]
+    named = [name for name in frame.columns if is_label_name(name)]
     generic = [
         name
         for name in frame.columns
-        if _ANY_LABEL_NAME.fullmatch(letters(name)) and two_valued(name) and readable(name)
+        if is_any_label_name(name) and two_valued(name) and readable(name)
     ]
     usable = [name for name in named if readable(name)] if len(named) > 1 or generic else named
     # A count of bugs beside a label column may come from a static analyser.
@@ -79,7 +66,13 @@ def no_label(frame: pl.DataFrame) -> InputError:
     """The error for a table in which no label was found, with the columns that could be one."""
     if frame.width == 1:
         return InputError("It has one column. Put commas, semicolons, tabs or | between cells.")
-    likely = [c.name for c in frame if "bug" in c.name.lower() or c.drop_nulls().n_unique() == 2]
+    likely = [
+        column.name
+        for column in frame
+        if "bug" in column.name.lower()
+        or meanings_of_yes(column.name)
+        or _spellings(column).n_unique() == 2
+    ]
     hint = f"Perhaps {listed(likely[::-1])}" if likely else f"It has {listed(frame.columns)}"
     return InputError(
         "No column is named like a defect label (bug, defects, defective, ...). "
@@ -92,39 +85,57 @@ def read_labels(column: pl.Series, positive: str | int | None = None) -> Ints:
     if column.dtype.is_temporal():
         raise InputError(f"The label {column.name!r} holds dates.")
     values = column.drop_nulls().unique(maintain_order=True)
-    meanings = [_meaning(text) for text in as_text(values)]
+    # A word such as "blocked" is unknown only until the user says what it means.
+    named = (
+        set()
+        if positive is None
+        else {word.strip() for word in str(positive).casefold().split(",")}
+    )
+    meanings = [_meaning(text, named) for text in as_text(values)]
     if positive is None:
         labels = _by_convention(column, values, meanings)
     else:
-        labels = _by_choice(column.name, meanings, str(positive))
+        labels = _by_choice(column.name, meanings, str(positive), named)
     if values.is_empty():
         return np.full(len(column), UNKNOWN, dtype=np.int64)
     coded = column.replace_strict(values, labels, default=UNKNOWN, return_dtype=pl.Int64)
     return coded.to_numpy(writable=True)
 
 
-def _meaning(text: str) -> float | str | None:
+def assumptions(column: pl.Series, labels: Ints, positive: str | int | None) -> list[str]:
+    """A note where the labels rest on a reading that the user may not expect."""
+    name = column.name
+
+    def said(label: int) -> list[str]:
+        values = as_text(column.filter(pl.Series(labels == label)).unique().sort())
+        return list({_meaning(text): text for text in values.head(_MOST_SPELLINGS)}.values())
+
+    if positive is not None:
+        if len(clean := said(CLEAN)) < 2:
+            return []
+        return [f"Took {listed(clean)} in {name!r} as clean. Empty the cells of untested rows."]
+    if is_label_name(name) or is_any_label_name(name) or meanings_of_yes(name) == {DEFECTIVE}:
+        return []
+    if unstated := [text for text in said(DEFECTIVE) if stated_label(text) is None]:
+        return [f"Took {listed(unstated, 3)} in {name!r} as defective (--positive overrides)."]
+    return []
+
+
+def _meaning(text: str, named: Collection[str] = ()) -> float | str | None:
     """A number for counts and for yes and no, None for unknown, and otherwise the words."""
     # scipy's ARFF reader leaves b'Y' in the tables that people save from it.
     text = re.sub(r"^b?'(.*)'$", r"\1", text.strip()).casefold()
-    if text in _UNKNOWN_VALUES:
+    if says_unknown(text) and text not in named:
         return None
     if text in YES or text in NO or text == "none":
         return float(text in YES)
+    # "0 bugs" is a count, although its word alone would mean defective.
+    if (counted := _COUNT_IN_WORDS.fullmatch(text)) and stated_label(text) == DEFECTIVE:
+        return float(counted[1])
     try:
         return float(text.replace(",", "."))
     except ValueError:
         return text
-
-
-def _stated(meaning: float | str | None) -> int | None:
-    """The label that a word such as ``buggy`` or ``passed`` states in any column."""
-    if isinstance(meaning, str):
-        if _CLEAN_VALUE.fullmatch(letters(meaning)):
-            return CLEAN
-        if _DEFECTIVE_VALUE.fullmatch(letters(meaning)):
-            return DEFECTIVE
-    return None
 
 
 def _by_convention(
@@ -132,20 +143,20 @@ def _by_convention(
 ) -> list[int]:
     name = column.name
     numbers = {meaning for meaning in meanings if isinstance(meaning, float)}
-    negated = words(name)[:1] == ("no",) and "of" not in words(name) and numbers <= {0, 1}
-    if numbers in ({-1, 1}, {1, 2}) or (negated and numbers):
+    yes = meanings_of_yes(name)
+    if numbers in ({-1, 1}, {1, 2}) or (len(yes) > 1 and numbers and numbers <= {0, 1}):
         raise InputError(
             f"The label {name!r} holds {listed(as_text(values))}. "
             "Say which means defective with --positive."
         )
-    opposite = bool(_OPPOSITE_NAME.fullmatch(letters(name)))
+    opposite = yes == {CLEAN}
     labels = []
     for value, meaning in zip(values, meanings, strict=True):
         if meaning is None or meaning == UNKNOWN:
             labels.append(UNKNOWN)
         elif isinstance(meaning, float) and meaning >= 0:
             labels.append(int((meaning > 0) != opposite))
-        elif (stated := _stated(meaning)) is not None:
+        elif isinstance(meaning, str) and (stated := stated_label(meaning)) is not None:
             labels.append(stated)
         else:
             raise InputError(
@@ -156,9 +167,11 @@ def _by_convention(
     return labels
 
 
-def _by_choice(name: str, meanings: list[float | str | None], positive: str) -> list[int]:
-    whole = _meaning(positive)
-    chosen = {whole} if whole in meanings else set(map(_meaning, positive.split(",")))
+def _by_choice(
+    name: str, meanings: list[float | str | None], positive: str, named: set[str]
+) -> list[int]:
+    whole = _meaning(positive, named)
+    chosen = {whole} if whole in meanings else {_meaning(word, named) for word in named}
     present = dict.fromkeys(meaning for meaning in meanings if meaning is not None)
     if 0 in present and UNKNOWN not in chosen:
         present.pop(UNKNOWN, None)
@@ -184,7 +197,7 @@ def _speaks_for_itself(column: pl.Series) -> bool:
         words(column.name)
     ):
         return False
-    stated = set(map(_stated, _spellings(column)))
+    stated = set(map(stated_label, _spellings(column)))
     return bool(stated) and None not in stated
 
 

@@ -15,10 +15,12 @@ from faultcast.datasets.tables.names import is_metric, letters, words
 _OUTCOME = re.compile("(?<!de)bug|defe[ck]t|(?<!de)fault|fehler")
 _FUTURE = frozenset(["later", "future", "subsequent", "following", "upcoming"])
 _AFTER = frozenset(["post", "after", "next"])
+_REPAIR = frozenset(["fixed", "repaired", "reworked", "rework", "corrected"])
 _EVENTS = re.compile("fix|issue|fail|crash|incident|problem|release")
 _PAST = re.compile(
     r"\b(until|prior|previous|previously|prev|past|before|pre|prerelease|earlier|history|historic"
-    r"|historical|hist|last|recent|old|since|far|decayed|to date)\b"
+    r"|historical|hist|last|recent|old|since|far|decayed|to date|vorjahr|vorher(ige?[nrs]?)?"
+    r"|letzte[nmrs]?|bisher(ige)?|frühere|précédente?s?|antérieure?s?|anterior(es)?|previos)\b"
 )
 # Halstead's delivered bugs and a linter's findings are worked out from the code alone.
 _FROM_CODE = re.compile("halstead|delivered|estimate|findbugs|spotbugs|sonar|lint|warning|rules")
@@ -109,12 +111,19 @@ def _restates(column: pl.Series, clean: Ints, defective: Ints) -> bool:
         np.sort(values[rows[:: len(rows) // _SAMPLE + 1]]) for rows in (clean, defective)
     )
     size = len(clean) + len(defective)
-    fair_name = is_metric(column.name) or _PAST.search(" ".join(words(column.name)))
+    parts = words(column.name)
+    # "Lines fixed" has a metric's word, and may still count the repair of the defect.
+    metric = is_metric(column.name) and _REPAIR.isdisjoint(parts)
+    fair_name = metric or _PAST.search(" ".join(parts))
     by_chance = _log_choose(size, len(clean))
     if -by_chance < _CHANCE and (
         _marks(some_clean, some_defective) or (not fair_name and _marks(some_defective, some_clean))
     ):
         return True
+    # A remark or a cost that was only ever filled in for defective rows.
+    if column.null_count() >= len(clean) and not column.gather(clean).count():
+        filled = column.gather(defective).count()
+        return _chance_of_only(filled, len(defective), size) < _CHANCE
     if fair_name:
         return False
     if -by_chance < _RARE_CHANCE and (_sorts if text else _separates)(some_clean, some_defective):
@@ -124,7 +133,12 @@ def _restates(column: pl.Series, clean: Ints, defective: Ints) -> bool:
     if blank != some_clean[-1] or (values[clean] != blank).any():
         return False
     marked = int(np.count_nonzero(values[defective] != blank))
-    return _log_choose(len(defective), marked) - _log_choose(size, marked) < _RARE_CHANCE
+    return _chance_of_only(marked, len(defective), size) < _RARE_CHANCE
+
+
+def _chance_of_only(marked: int, defective: int, rows: int) -> float:
+    """The log of the chance that so many rows drawn at random are all defective."""
+    return _log_choose(defective, marked) - _log_choose(rows, marked)
 
 
 def _marks(one: Floats, other: Floats) -> bool:

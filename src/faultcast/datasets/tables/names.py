@@ -125,4 +125,5 @@ def is_metric(name: str) -> bool:
 def _counts(name: str) -> bool:
     """Whether it is a measure such as ``days_since_release`` or ``bugs_last_year``."""
     about = {"last", "past", "previous", "prior", "pre", "post", "in", "this", "to", "until"}
+    about |= {"anzahl", "im", "letzten", "letztes", "pro", "seit", "dernière", "depuis", "par"}
     return not (_COUNTING | about).isdisjoint(words(name)) or is_metric(name)

@@ -14,7 +14,7 @@ from faultcast.datasets.tables import names
 from faultcast.datasets.tables.categories import is_categorical, respelled
 from faultcast.datasets.tables.dates import parse_times
 from faultcast.datasets.tables.identity import find_id, identity_columns, row_ids
-from faultcast.datasets.tables.labels import find_label, no_label, read_labels
+from faultcast.datasets.tables.labels import assumptions, find_label, no_label, read_labels
 from faultcast.datasets.tables.leaks import named_like_outcome, without_early_labels, without_leaks
 from faultcast.datasets.tables.numbers import mostly_numbers, stray_text, with_numbers
 from faultcast.datasets.tables.size import find_size, lines_to_read
@@ -65,7 +65,7 @@ def for_training(table: Table, choices: Choices) -> Part:
     everything = table.frame
     dropped = find_columns(choices.drop, everything.columns, required=False)
     frame = everything.drop(dropped)
-    label, labels = _labels(everything, frame, choices)
+    label, labels, assumed = _labels(everything, frame, choices)
     frame = frame.drop(label or [], strict=False)
     id_columns = _id_columns(everything if choices.id else frame, choices)
     observed = _observation_column(everything if choices.time else frame, choices)
@@ -91,7 +91,7 @@ def for_training(table: Table, choices: Choices) -> Part:
         projects=None if project is None else as_text(project).fill_null("").alias("project"),
         observed_at=_times(everything, observed, choices),
         label_known_at=_times(everything, known_at, choices),
-        notes=(*table.notes, *notes),
+        notes=(*table.notes, *assumed, *notes),
     )
     dataset = _sized(without_leaks(without_early_labels(dataset), keep), choices.size)
     return Part(dataset, as_text(everything[group]) if group else None)
@@ -122,8 +122,9 @@ def for_scoring(
         {*matches.values(), *find_columns(choices.drop, frame.columns, required=False)}
     )
     label, labels = None, np.full(frame.height, UNKNOWN, dtype=np.int64)
+    assumed: list[str] = []
     if choices.labelled:
-        label, labels = _labels(frame, others, choices)
+        label, labels, assumed = _labels(frame, others, choices)
     unused = others.drop(label or [], strict=False)
     id_columns = _id_columns(frame if choices.id else unused, choices)
     dataset = Dataset(
@@ -132,24 +133,27 @@ def for_scoring(
         row_ids(frame, id_columns),
         label_column=label,
         id_column=",".join(id_columns) or None,
-        notes=table.notes,
+        notes=(*table.notes, *assumed),
     )
     return Part(
         _sized(dataset, choices.size if match_columns(as_list(choices.size), columns) else None)
     )
 
 
-def _labels(frame: pl.DataFrame, unused: pl.DataFrame, choices: Choices) -> tuple[str | None, Ints]:
-    """The label that the user chose, or else the one found among the unused columns."""
+def _labels(
+    frame: pl.DataFrame, unused: pl.DataFrame, choices: Choices
+) -> tuple[str | None, Ints, list[str]]:
+    """The label that the user chose, or else the one found among the unused columns, with notes."""
     if choices.label:
         label: str | None = find_column(choices.label, frame.columns)
     else:
         label = find_label(unused, choices.positive)
     if label:
-        return label, read_labels(frame[label], choices.positive)
+        labels = read_labels(frame[label], choices.positive)
+        return label, labels, assumptions(frame[label], labels, choices.positive)
     if choices.labelled:
         raise no_label(frame)
-    return None, np.full(frame.height, UNKNOWN, dtype=np.int64)
+    return None, np.full(frame.height, UNKNOWN, dtype=np.int64), []
 
 
 def _id_columns(frame: pl.DataFrame, choices: Choices) -> list[str]:

@@ -14,9 +14,12 @@ _SIZES = [
     for pattern in (
         "loc|loctotal|totalloc",
         "[sn]loc|ncloc|ncss|countlinecode|codelines|(number|num|total)?(of)?linesofcode",
-        "(n|num|number|total|source|file)?(of)?lines|linecount|countline|zeilen|codezeilen",
+        "(n|#|no|nr|num|number|total|source|file)?(of)?lines|linecount|countline",
+        "(anzahl)?(code|quellcode|programm)?zeilen(anzahl|zahl)?|(code)?regels"
+        "|(nb|nombre|n[uú]mero)?(de)?(lignes|l[ií]neas|linhas|righe)((de|di)(code|c[oó]digo|codice))?",
         "[lt]loc|locexecutable|kloc",
         ".*(linesofcode|linecountofcode)|loc(lines|sum)",
+        "(lines?of|source)code(lines)?[a-z]?loc|[a-z]?loclinesofcode|(code|file)?size(in)?(loc|lines)",
         "lineschanged|changedlines",
     )
 ]

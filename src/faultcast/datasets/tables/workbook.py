@@ -105,19 +105,20 @@ def _count_numbers(sheet: fastexcel.ExcelSheet) -> int:
 
 def _table(workbook: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> Table:
     frame = sheet.to_polars()
-    head = _rows_as_text(frame)
     # Each load parses the whole sheet, so the first bets on a header in the first row.
-    if position := find_header(head):
+    if find_header(_rows_as_text(frame)):
         first = workbook.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="string")
         rows = [[cell or "" for cell in row] for row in first.to_polars().head(HEAD_ROWS).rows()]
-        position = find_header(rows)
-        frame = _load(workbook, sheet.name, position).to_polars()
-        head = rows[position:]
-    frame.columns = column_names(head[0])
+        # This load leaves out the columns in which only the title stands.
+        frame = _load(workbook, sheet.name, find_header(rows)).to_polars()
+    frame.columns = column_names(_header(frame))
     return tidy(Table(frame))
 
 
+def _header(frame: pl.DataFrame) -> list[str]:
+    return [name.partition(_ADDED)[0] for name in frame.columns]
+
+
 def _rows_as_text(frame: pl.DataFrame) -> list[list[str]]:
-    header = [name.partition(_ADDED)[0] for name in frame.columns]
     rows = frame.head(HEAD_ROWS).rows()
-    return [header, *(["" if cell is None else str(cell) for cell in row] for row in rows)]
+    return [_header(frame), *(["" if cell is None else str(cell) for cell in row] for row in rows)]
