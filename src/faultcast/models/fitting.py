@@ -2,6 +2,8 @@
 
 import hashlib
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -18,6 +20,7 @@ from faultcast.core.splits import Split, inner_splits
 from faultcast.models.calibration import Calibration, best_threshold
 from faultcast.models.model import Model, Provenance, bounded, defect_scores
 from faultcast.models.profile import FeatureProfile
+from faultcast.recipes.abilities import takes_unknown
 from faultcast.recipes.assemble import assemble, set_everywhere
 from faultcast.recipes.catalog import find_recipe
 from faultcast.recipes.recipe import DEFAULT_RECIPE, Recipe, RecipeChoice
@@ -46,19 +49,23 @@ def fit_model(
     check_seed(seed)
     pipeline = assemble(definition, choice, seed)
     check_trainable(dataset)
-    used = dataset if definition.learns_from_unknown else dataset.take(dataset.known)
+    all_rows = definition.learns_from_unknown or takes_unknown(pipeline)
+    used = dataset if all_rows else dataset.take(dataset.known)
     schema = FeatureSchema.of(used.features)
     X, y = bounded(schema.encode(used.features)), used.labels
-    if dataset.size_column in schema.encoded_names and "size_column" not in choice.params:
+    # After a selector the columns have other positions, and the size may be gone.
+    selects = any(hasattr(part, "get_support") for part in pipeline.get_params().values())
+    placed = not selects and "size_column" not in choice.params
+    if placed and dataset.size_column in schema.encoded_names:
         set_everywhere(pipeline, "size_column", schema.encoded_names.index(dataset.size_column))
 
     splits = _calibration_splits(X, y, used.groups, seed) if calibrate else []
-    with progress(f"Training {choice.name}", len(splits) + 1) as advance:
-        estimator = _fit(pipeline, X, y, choice)
+    with progress(f"Training {choice.name}", len(splits) + 1) as advance, _fitting(choice):
+        estimator = clone(pipeline).fit(X, y)
         held_back = np.full(len(y), np.nan)
         for train, test in splits:
             advance(1)
-            held_back[test] = defect_scores(_fit(pipeline, X[train], y[train], choice), X[test])
+            held_back[test] = defect_scores(clone(pipeline).fit(X[train], y[train]), X[test])
     calibration, threshold = (
         _calibrate(held_back, estimator, X, y) if calibrate else (Calibration(), 0.5)
     )
@@ -91,9 +98,12 @@ def check_trainable(dataset: Dataset) -> None:
         raise InputError(f"{dataset.name} has no labelled rows to learn from.")
     for label, word in ((DEFECTIVE, "defective"), (CLEAN, "clean")):
         if label not in dataset.labels:
+            blanks = label == CLEAN and not dataset.known.all()
             raise InputError(
                 f"None of the {dataset.known.sum():,} labelled rows of {dataset.name} is {word}; "
                 "learning needs both defective and clean rows."
+                + " An empty cell or a dash means untested: write 0 for a clean row."
+                * blanks
             )
 
 
@@ -108,17 +118,23 @@ def _calibration_splits(X: Floats, y: Ints, groups: Ints | None, seed: int) -> l
     return splits
 
 
-def _fit(pipeline: Any, X: Floats, y: Ints, choice: RecipeChoice) -> Any:
+@contextmanager
+def _fitting(choice: RecipeChoice) -> Iterator[None]:
+    """Turns what a wrong parameter or too few rows raise into a message."""
     try:
         with warnings.catch_warnings():
             # Stopping at the recipe's iteration limit is part of the recipe.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            return clone(pipeline).fit(X, y)
+            yield
     except InputError:
         raise
     except ValueError as error:
         # How scikit-learn reports both a bad parameter and too few rows.
         raise InputError(f"{choice} cannot be trained on these rows: {error}") from error
+    except (TypeError, AttributeError, LookupError, ArithmeticError) as error:
+        if not choice.params:
+            raise
+        raise InputError(f"{choice} has a parameter of the wrong kind: {error}") from error
 
 
 def _calibrate(held_back: Floats, estimator: Any, X: Floats, y: Ints) -> tuple[Calibration, float]:

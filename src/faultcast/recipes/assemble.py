@@ -6,11 +6,11 @@ from typing import Any
 from sklearn.base import clone
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
 
 from faultcast.core.errors import InputError, listed, unknown_name
 from faultcast.estimators.base import seeded_clone
 from faultcast.estimators.preprocessing.balancing import BALANCE_METHODS, BalancedClassifier
+from faultcast.recipes.abilities import takes_gaps, takes_unknown
 from faultcast.recipes.catalog import find_recipe
 from faultcast.recipes.recipe import DEFAULT_RECIPE, Recipe, RecipeChoice, Steps
 from faultcast.recipes.selection import SELECTORS
@@ -58,26 +58,26 @@ def assemble(recipe: Recipe, choice: RecipeChoice, random_state: Any) -> Pipelin
         raise InputError(
             f"The recipe {choice.name!r} must be a scikit-learn classifier with predict_proba."
         )
-    balance = choice.balance or recipe.balance
+    balance = (choice.balance or recipe.balance).lower()
     if balance not in BALANCE_METHODS:
         raise unknown_name("balancing method", balance, BALANCE_METHODS)
     if "balance" in learner.get_params(deep=False):
         # It validates its own members, so it has to resample inside each of its folds.
         learner, balance = clone(learner).set_params(balance=balance), "none"
-    if choice.ensemble not in (None, "none"):
-        if recipe.learns_from_unknown:
+    if (ensemble := (choice.ensemble or "none").lower()) != "none":
+        if recipe.learns_from_unknown or takes_unknown(learner):
             raise InputError(f"{choice.name} learns from unknown rows, which ensembles cannot.")
-        learner = _named("ensemble", choice.ensemble, ENSEMBLES)(learner)
+        learner = _named("ensemble", ensemble, ENSEMBLES)(learner)
     if balance != "none":
         learner = BalancedClassifier(learner, balance)
 
-    select = choice.select or recipe.select
+    select = (choice.select or recipe.select).lower()
     steps: Steps = [("model", learner)]
     if select != "none":
         steps.insert(0, ("select", _named("selector", select, SELECTORS)()))
     prepared = recipe.prepare()
-    takes_gaps = all(get_tags(step).input_tags.allow_nan for _, step in steps)
-    if not takes_gaps and not any(isinstance(step, SimpleImputer) for _, step in prepared):
+    filled = any(isinstance(step, SimpleImputer) for _, step in prepared)
+    if not filled and not all(takes_gaps(step) for _, step in steps):
         prepared.append(("impute", SimpleImputer(strategy="median", keep_empty_features=True)))
 
     pipeline = Pipeline(prepared + steps)
@@ -86,7 +86,7 @@ def assemble(recipe: Recipe, choice: RecipeChoice, random_state: Any) -> Pipelin
     if choice.time_budget is not None:
         set_everywhere(pipeline, "time_budget", choice.time_budget)
     for name, value in choice.params.items():
-        pipeline.set_params(**{_full_name(pipeline, name): value})
+        pipeline.set_params(**{_full_name(pipeline, name, choice.name): value})
     return pipeline
 
 
@@ -102,14 +102,15 @@ def _named(kind: str, name: str, table: Mapping[str, Callable[..., Any]]) -> Cal
     return table[name]
 
 
-def _full_name(pipeline: Pipeline, name: str) -> str:
+def _full_name(pipeline: Pipeline, name: str, recipe: str) -> str:
     """The parameter that a short name means: the learner's before any other, outermost first."""
     paths = [path for path in pipeline.get_params() if "__" in path]
     if name in paths:
         return name
     matches = [path for path in paths if path.endswith(f"__{name}")]
     if not matches:
-        raise unknown_name("parameter", name, sorted({path.split("__")[-1] for path in paths}))
+        known = sorted({path.split("__")[-1] for path in paths})
+        raise unknown_name(f"{recipe} parameter", name, known)
     rank = {path: (not path.startswith("model__"), path.count("__")) for path in matches}
     nearest = [path for path in matches if rank[path] == min(rank.values())]
     if len(nearest) > 1:

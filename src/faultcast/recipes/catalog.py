@@ -1,6 +1,8 @@
 """Every recipe by name."""
 
+from functools import partial
 from importlib import import_module
+from typing import Any
 
 from faultcast.core.errors import InputError, unknown_name
 from faultcast.core.lazy import resolve
@@ -19,11 +21,25 @@ RECIPES: dict[str, Recipe] = {
 def find_recipe(name: str) -> Recipe:
     """The named recipe. ``module:factory`` imports the user's own, so never pass it untrusted."""
     if ":" in name:
-        try:
-            factory = resolve(name)
-        except (ImportError, AttributeError, TypeError, ValueError) as error:
-            raise InputError(f"Cannot import the recipe {name!r}: {error}.") from error
-        return Recipe(name, factory if callable(factory) else lambda: factory)
+        return Recipe(name, partial(_made, name, _imported(name)))
     if name.lower() not in RECIPES:
         raise unknown_name("recipe", name, RECIPES)
     return RECIPES[name.lower()]
+
+
+def _imported(name: str) -> Any:
+    try:
+        return resolve(name)
+    except Exception as error:
+        # The user's module may raise anything.
+        hint = " Name the module without .py." if ".py:" in name else ""
+        raise InputError(f"Cannot import the recipe {name!r}: {error}.{hint}") from error
+
+
+def _made(name: str, factory: Any) -> Any:
+    try:
+        return factory() if callable(factory) else factory
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"Calling {name}() raised {type(error).__name__}: {error}.") from error

@@ -3,11 +3,8 @@
 from typing import Any
 
 from faultcast import estimators
-from faultcast.recipes.recipe import Recipe, Steps
-
-
-def _logged() -> Steps:
-    return [("scale", estimators.LogScaler())]
+from faultcast.recipes.recipe import Recipe
+from faultcast.recipes.scaling import logged
 
 
 def _logistic() -> Any:
@@ -28,6 +25,6 @@ RECIPES = {
         lambda: estimators.BlendClassifier(),
     ),
     "size": Recipe("The baseline: largest first", lambda: estimators.SizeClassifier()),
-    "logistic": Recipe("Logistic regression on logged metrics", _logistic, _logged),
+    "logistic": Recipe("Logistic regression on logged metrics", _logistic, logged),
     "random-forest": Recipe("A random forest of 100 trees", _random_forest),
 }

@@ -4,16 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from faultcast import estimators
-from faultcast.recipes.recipe import Recipe, Steps
+from faultcast.recipes.recipe import Recipe
+from faultcast.recipes.scaling import logged
 from faultcast.recipes.supervised import PAPER
 
 
-def _logged() -> Steps:
-    return [("scale", estimators.LogScaler())]
-
-
 def _recipe(summary: str, learner: Callable[[], Any], extra: str | None = "neural") -> Recipe:
-    return Recipe(summary, learner, _logged, paper=PAPER, learns_from_unknown=True, extra=extra)
+    return Recipe(summary, learner, logged, paper=PAPER, learns_from_unknown=True, extra=extra)
 
 
 RECIPES = {

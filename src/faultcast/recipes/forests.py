@@ -5,6 +5,7 @@ from typing import Any
 
 from faultcast import estimators
 from faultcast.recipes.recipe import Recipe, Steps
+from faultcast.recipes.scaling import in_unit_range
 
 PAPER = (
     "Empirical Analysis of Data Sampling-Based Decision Forest Classifiers for "
@@ -40,12 +41,6 @@ def _nearest_neighbour() -> Any:
     return KNeighborsClassifier(n_neighbors=1, algorithm="brute")
 
 
-def _unit_range() -> Steps:
-    from sklearn.preprocessing import MinMaxScaler
-
-    return [("scale", MinMaxScaler())]
-
-
 def _ensembles_of(name: str) -> dict[str, Recipe]:
     title, forest = _FORESTS[name]
     return {
@@ -67,7 +62,7 @@ RECIPES = {
         "A pruned C4.5 tree, as WEKA's J48", lambda: estimators.C45Classifier(), paper=PAPER
     ),
     "naive-bayes": Recipe("Gaussian naive Bayes", _naive_bayes, _standardised, paper=PAPER),
-    "1nn": Recipe("The nearest neighbour", _nearest_neighbour, _unit_range, paper=PAPER),
+    "1nn": Recipe("The nearest neighbour", _nearest_neighbour, in_unit_range, paper=PAPER),
     "cs-forest": Recipe(
         "A cost-sensitive forest: a missed defect costs five inspections",
         lambda: _FORESTS["cs-forest"][1](n_jobs=-1),

@@ -5,16 +5,13 @@ from typing import Any
 
 from faultcast import estimators
 from faultcast.core.lazy import resolve
-from faultcast.recipes.recipe import Recipe, Steps
+from faultcast.recipes.recipe import Recipe
+from faultcast.recipes.scaling import in_unit_range
 
 PAPER = (
     "Enhancing Software Defect Prediction Using Ensemble Techniques and Diverse Machine "
     "Learning Paradigms"
 )
-
-
-def _min_max() -> Steps:
-    return [("scale", resolve("sklearn.preprocessing:MinMaxScaler")())]
 
 
 def _stock(target: str, **params: Any) -> Callable[[], Any]:
@@ -56,7 +53,7 @@ def _members() -> list[tuple[str, Any]]:
 
 
 RECIPES = {
-    name: Recipe(f"{summary}, on min-max scaled metrics", make, _min_max, paper=PAPER)
+    name: Recipe(f"{summary}, on min-max scaled metrics", make, in_unit_range, paper=PAPER)
     for name, (summary, make) in LEARNERS.items()
     # Scaling changes no tree, so the baseline of this name serves.
     if name != "random-forest"
@@ -64,13 +61,13 @@ RECIPES = {
     "stacking": Recipe(
         "Logistic regression on the held-out risks of eleven classical learners",
         lambda: estimators.StackedClassifier(_members(), n_folds=3),
-        _min_max,
+        in_unit_range,
         paper=PAPER,
     ),
     "best-of": Recipe(
         "The best of eleven classical learners by inner validation",
         lambda: estimators.BestOfClassifier(_members()),
-        _min_max,
+        in_unit_range,
         paper=PAPER,
     ),
 }

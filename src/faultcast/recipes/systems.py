@@ -2,6 +2,7 @@
 
 from faultcast import estimators
 from faultcast.recipes.recipe import Recipe, Steps
+from faultcast.recipes.scaling import in_unit_range, logged
 
 _DYNAMIC_PAPER = "A holistic approach to software fault prediction with dynamic classification"
 _FUSION_PAPER = (
@@ -13,15 +14,10 @@ _AVERAGE_PAPER = (
 )
 
 
-def _logged() -> Steps:
-    return [("scale", estimators.LogScaler())]
-
-
 def _filled_and_in_unit_range() -> Steps:
     from sklearn.impute import SimpleImputer
-    from sklearn.preprocessing import MinMaxScaler
 
-    return [("impute", SimpleImputer(keep_empty_features=True)), ("scale", MinMaxScaler())]
+    return [("impute", SimpleImputer(keep_empty_features=True)), *in_unit_range()]
 
 
 RECIPES = {
@@ -53,13 +49,13 @@ RECIPES = {
     "weighted-svm": Recipe(
         "A radial-kernel SVM in which both classes weigh the same",
         lambda: estimators.KernelSVM(class_weight="balanced"),
-        _logged,
+        logged,
         paper=_AVERAGE_PAPER,
     ),
     "elm": Recipe(
         "A regularised extreme learning machine in which both classes weigh the same",
         lambda: estimators.ELMClassifier(class_weight="balanced"),
-        _logged,
+        logged,
         paper=_AVERAGE_PAPER,
     ),
 }

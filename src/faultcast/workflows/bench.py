@@ -29,7 +29,7 @@ def bench(
     tables: Tables,
     recipes: Sequence[Any] | Mapping[str, Any] = DEFAULT_RECIPES,
     *,
-    seeds: Sequence[int] = (0,),
+    seeds: int | Sequence[int] = (0,),
     protocol: str | None = None,
     folds: int = Protocol.folds,
     repeats: int | None = None,
@@ -50,6 +50,8 @@ def bench(
         the protocol trains on one and tests on another.
     recipes
         Names, RecipeChoices, Recipes or scikit-learn classifiers; a mapping also names them.
+    seeds
+        The seeds, or how many from 0.
     protocol, folds, repeats, test_share, labelled
         How to split, as for `faultcast.evaluation.protocols.Protocol`.
     measure
@@ -71,9 +73,9 @@ def bench(
     ['mine', 'size baseline', 'all clean']
     """
     splitting = Protocol(protocol, folds, repeats, test_share, labelled)
-    if measure not in MEASURES:
+    if (measure := measure.lower()) not in MEASURES:
         raise unknown_name("measure", measure, MEASURES)
-    if not (seeds := list(dict.fromkeys(seeds))):
+    if not (seeds := list(range(seeds) if isinstance(seeds, int) else dict.fromkeys(seeds))):
         raise InputError("Name at least one seed.")
     for seed in seeds:
         check_seed(seed)
@@ -100,7 +102,10 @@ def _methods(recipes: Sequence[Any] | Mapping[str, Any]) -> list[Method]:
         methods.append(SIZE_BASELINE)
     names = Counter(method.name for method in methods)
     if repeated := [name for name, count in names.items() if count > 1]:
-        raise InputError(f"More than one recipe is named {listed(repeated)}.")
+        raise InputError(
+            f"More than one recipe is named {listed(repeated)}. Tell them apart with a name in a "
+            "bench file, or with a dictionary in Python."
+        )
     return methods
 
 

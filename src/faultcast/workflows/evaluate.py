@@ -16,7 +16,7 @@ from faultcast.evaluation.protocols import RANDOM, Protocol
 from faultcast.evaluation.wording import describe_choices, describe_outcome, describe_overlap
 from faultcast.models.fitting import check_seed, check_trainable
 from faultcast.recipes.recipe import DEFAULT_RECIPE
-from faultcast.workflows.tables import Tables, scoring_rows, training_rows
+from faultcast.workflows.tables import Tables, check_labels_apart, scoring_rows, training_rows
 
 _COLUMNS = [Column("model", "Model"), *(MEASURES[name] for name in HEADLINE)]
 
@@ -64,10 +64,16 @@ def evaluate(
     dataset = training_rows(tables, **reading)
     check_trainable(dataset)
     notes = list(dataset.notes)
+    if dataset.size_column is None and dataset.effort is None:
+        notes.append(
+            "No column is named like lines of code, so the size baseline takes the feature that "
+            "follows the others most closely. Name one with --size."
+        )
     if test is None:
         plan = splitting(dataset, [seed])
     else:
         held_out = scoring_rows(test, FeatureSchema.of(dataset.features), labelled=True, **reading)
+        check_labels_apart(dataset, held_out, reading)
         plan = Plan.tested_on(dataset, held_out, seed).with_labelled_share(labelled)
         notes += [f"{held_out.name}: {note}" for note in held_out.notes if note not in notes]
     methods = [Method.of(recipe), SIZE_BASELINE]
@@ -93,14 +99,17 @@ def _report(dataset: Dataset, ours: Outcome, by_size: Outcome, notes: list[str])
     split_columns = [Column("split", "Tested"), Column("rows", "Rows", "count")]
     split_columns += [MEASURES["auc"], MEASURES["mcc"], Column("size_auc", "Size AUC", "number")]
     repeated, warning = describe_overlap(ours)
+    unknown = int((~dataset.known).sum())
+    untested = f", {unknown:,} without a label" if unknown else ""
     return Report(
         "evaluate",
-        f"{dataset.name}: {len(dataset):,} rows, {dataset.n_defective:,} defective; "
+        f"{dataset.name}: {len(dataset):,} rows, {dataset.n_defective:,} defective{untested}; "
         + plan.description,
         {
             "recipe": ours.method,
             "seed": plan.splits[0].seed,
             "protocol": plan.protocol,
+            "size_column": dataset.size_column,
             "measures": ours.measures,
             "confusion": asdict(ours.confusion),
             "auc_interval": ours.auc_interval(),

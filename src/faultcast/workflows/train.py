@@ -5,10 +5,11 @@ from typing import Any
 
 from faultcast.core.files import StrPath
 from faultcast.core.report import Report
+from faultcast.evaluation.methods import Method
 from faultcast.models.findings import describe_findings, findings
 from faultcast.models.fitting import fit_model
 from faultcast.models.storage import save_model
-from faultcast.recipes.recipe import DEFAULT_RECIPE, RecipeChoice
+from faultcast.recipes.recipe import DEFAULT_RECIPE
 from faultcast.workflows.tables import Tables, training_rows
 
 FEW_ROWS_OF_A_CLASS = 20
@@ -17,7 +18,7 @@ FEW_ROWS_OF_A_CLASS = 20
 def train(
     tables: Tables,
     output: StrPath,
-    recipe: str | RecipeChoice = DEFAULT_RECIPE,
+    recipe: Any = DEFAULT_RECIPE,
     *,
     seed: int = 0,
     **reading: Any,
@@ -29,12 +30,14 @@ def train(
     tables
         A Dataset, or anything that ``read_table`` takes.
     recipe
-        A recipe's name, or a RecipeChoice with its options.
+        A recipe's name, a RecipeChoice with its options, or a scikit-learn classifier.
     **reading
         Options of ``read_table``.
     """
+    method = Method.of(recipe)
     dataset = training_rows(tables, **reading)
-    model = save_model(fit_model(dataset, recipe, seed), output)
+    fitted = fit_model(dataset, method.choice, seed, definition=method.definition)
+    model = save_model(fitted, output)
     origin, found = model.provenance, findings(model)
     labelled = origin.rows - origin.unknown
     notes = list(dataset.notes)
