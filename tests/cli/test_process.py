@@ -39,3 +39,10 @@ def test_a_closed_pipe_is_quiet_and_is_not_a_failed_gate():
     os.close(reader)
     done = subprocess.run([*COMMAND, "recipes"], stdout=writer, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@posix_only
+def test_a_closed_standard_error_keeps_the_exit_code(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert subprocess.run([*COMMAND, "scan", tmp_path / "absent"], stderr=writer).returncode == 2

@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 
 from faultcast.core.errors import InputError
@@ -23,3 +25,8 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, failure):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(InputError, match="absent"), atomic_write(tmp_path / "absent" / "model"):
         pass
+
+
+def test_a_full_disk_names_the_file(tmp_path):
+    with pytest.raises(OSError, match=r"No space left.*model"), atomic_write(tmp_path / "model"):
+        raise OSError(errno.ENOSPC, "No space left on device")

@@ -1,10 +1,11 @@
 """Standard error: notes, errors and progress."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from faultcast.core.progress import Advance, Display
 from faultcast.reports.cells import printable
@@ -14,7 +15,16 @@ if TYPE_CHECKING:
 
 
 def say(kind: str, message: str) -> None:
-    print(f"{kind}: {printable(message)}", file=sys.stderr)
+    try:
+        print(f"{kind}: {printable(message)}", file=sys.stderr, flush=True)
+    except OSError:
+        # Nobody is listening, which must not change the exit code.
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Point a broken stream at nothing, since Python flushes it once more at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def progress_display() -> Display | None:

@@ -1,6 +1,5 @@
 """Where a command's report goes, and in which format."""
 
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from faultcast.cli.console import say
+from faultcast.cli.console import discard, say
 from faultcast.core.errors import InputError, unknown_name
 from faultcast.core.files import atomic_write
 from faultcast.core.report import Report
@@ -93,7 +92,9 @@ def _write_standard_output(text: str) -> None:
     try:
         sys.stdout.buffer.write(text.encode())
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes once more at exit. Typer would answer 1, which means a failed gate.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit(CLOSED_PIPE) from None
+    except OSError as error:
+        discard(sys.stdout)
+        if isinstance(error, BrokenPipeError):
+            # Typer would answer 1, which means a failed gate.
+            raise typer.Exit(CLOSED_PIPE) from None
+        raise
