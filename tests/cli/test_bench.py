@@ -98,7 +98,8 @@ def test_a_factory_is_named_by_flag(cli, folder):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("fold = 3", "fold"),
+        ("fold = 3", "Did you mean folds"),
+        ('tables = "absent.csv"\nrecipes = "size"\nseeds = 2', "absent.csv"),
         ("tables = [", "TOML"),
         ('recipes = ["my:own"]', "only --recipe"),
         ("", "one table"),

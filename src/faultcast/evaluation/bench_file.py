@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from faultcast.core.errors import InputError
+from faultcast.core.errors import InputError, unknown_name
 from faultcast.evaluation.methods import Method
 from faultcast.recipes.recipe import RecipeChoice
 
@@ -49,7 +49,7 @@ class _Reading(_Section):
 class _Bench(_Reading):
     tables: list[str] = []
     recipes: list[_Recipe] | None = None
-    seeds: list[int] | None = None
+    seeds: list[int] | int | None = None
     protocol: str | None = None
     folds: int | None = None
     repeats: int | None = None
@@ -62,6 +62,9 @@ def read_bench_file(path: Path) -> dict[str, Any]:
     """Arguments for ``bench``. Tables are looked for beside the file, and may be patterns."""
     try:
         written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        for key in ("tables", "recipes", "drop", "keep"):
+            if isinstance(written.get(key), str):
+                written[key] = [written[key]]
         if isinstance(recipes := written.get("recipes"), list):
             written["recipes"] = [{"recipe": r} if isinstance(r, str) else r for r in recipes]
         bench = _Bench.model_validate(written)
@@ -71,6 +74,10 @@ def read_bench_file(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
     except ValidationError as error:
         first = error.errors()[0]
+        if first["type"] == "extra_forbidden":
+            section = _Recipe if len(first["loc"]) > 1 else _Bench
+            keys = [str(field.alias) for field in section.model_fields.values()]
+            raise unknown_name(f"key of {path}", str(first["loc"][-1]), keys) from error
         raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
     arguments = bench.model_dump(exclude_none=True)
     arguments["tables"] = [found for table in bench.tables for found in _beside(path, table)]

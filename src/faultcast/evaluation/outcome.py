@@ -112,7 +112,8 @@ class Outcome:
         counts: dict[str, Counter[str]] = {}
         for result in self.results:
             for kind, names in result.findings.items():
-                counts.setdefault(kind, Counter()).update(list(dict.fromkeys(names)))
+                if isinstance(names, list):
+                    counts.setdefault(kind, Counter()).update(list(dict.fromkeys(names)))
         return {kind: dict(counted.most_common()) for kind, counted in counts.items()}
 
     def on_new_rows(self) -> Self:
