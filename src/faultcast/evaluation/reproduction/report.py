@@ -173,8 +173,9 @@ def _verdict(claim: dict[str, Any]) -> str:
 
 
 def _agreement(study: Study) -> Iterator[str]:
+    # A figure that stands in two tables counts once.
     gaps = {
-        (experiment.key, entry.table, entry.method, measure): abs(ours - printed)
+        (entry.table, entry.method, measure, printed, ours): abs(ours - printed)
         for experiment in study.experiments
         for entry in experiment.entries
         for measure in experiment.measures

@@ -39,6 +39,7 @@ def column_plot(panels: Mapping[str, Scores]) -> Figure:
             for place in range(1, len(methods)):
                 axes.axhline(place - 0.5, color=INK, alpha=0.15, linewidth=0.6)
             axes.set_xlabel(measure)
+            axes.locator_params(axis="x", nbins=5)
         row[0].set_yticks(range(len(methods)), list(map(printable, methods)))
         row[0].set_ylim(len(methods) - 0.5, -0.5)
         shown = [column for column in columns if column in legend]
