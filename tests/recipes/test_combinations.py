@@ -110,3 +110,17 @@ def test_one_table_of_results_cannot_label_both_sides():
         faultcast.evaluate(metrics, "logistic", test=metrics[30:], join=results, jobs=1)
     apart = faultcast.evaluate(metrics[:60], "logistic", test=metrics[60:], join=results, jobs=1)
     assert apart["size_column"] == "loc"
+
+
+def test_the_id_and_size_of_training_serve_in_predicting(tmp_path):
+    table = TABLE.with_columns(ticket=pl.int_range(90) * 37 % 1009, weight=pl.col("loc") % 50)
+    faultcast.train(table, tmp_path / "model", "logistic", id="ticket", size="weight")
+    row = faultcast.predict(tmp_path / "model", table[1:3], reasons=False)["rows"][0]
+    assert (row["id"], row["lines"]) == ("37", table["weight"][1])
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_evaluate_survives_a_selector_that_falls_back():
+    table = TABLE.with_columns(bug=pl.int_range(90) % 30 == 0)
+    report = faultcast.evaluate(table, "isdps", jobs=1)
+    assert any(split.get("selection_fell_back") for split in report["splits"])

@@ -18,7 +18,7 @@ from faultcast.core.progress import progress
 from faultcast.core.schema import FeatureSchema
 from faultcast.core.splits import Split, inner_splits
 from faultcast.models.calibration import Calibration, best_threshold
-from faultcast.models.model import Model, Provenance, bounded, defect_scores
+from faultcast.models.model import Model, Provenance, bounded, defect_scores, quiet_arithmetic
 from faultcast.models.profile import FeatureProfile
 from faultcast.recipes.abilities import takes_unknown
 from faultcast.recipes.assemble import assemble, set_everywhere
@@ -122,7 +122,7 @@ def _calibration_splits(X: Floats, y: Ints, groups: Ints | None, seed: int) -> l
 def _fitting(choice: RecipeChoice) -> Iterator[None]:
     """Turns what a wrong parameter or too few rows raise into a message."""
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), quiet_arithmetic():
             # Stopping at the recipe's iteration limit is part of the recipe.
             warnings.simplefilter("ignore", ConvergenceWarning)
             yield

@@ -74,12 +74,18 @@ def bounded(X: Floats) -> Floats:
     return np.clip(X, -_LARGEST, _LARGEST)
 
 
+def quiet_arithmetic() -> np.errstate:
+    """Naive Bayes divides by the spread of constant columns; the scores are checked instead."""
+    return np.errstate(divide="ignore", invalid="ignore")
+
+
 def defect_scores(estimator: Any, X: Floats) -> Floats:
     """A fitted estimator's own probability of the defective class."""
     scores = np.empty(len(X))
     for start in range(0, len(X), _BATCH_ROWS):
         batch = slice(start, start + _BATCH_ROWS)
-        scores[batch] = estimator.predict_proba(bounded(X[batch]))[:, -1]
+        with quiet_arithmetic():
+            scores[batch] = estimator.predict_proba(bounded(X[batch]))[:, -1]
     if np.isnan(scores).any():
         raise FaultcastError("The recipe gave a score that is not a number; try another recipe.")
     return np.clip(scores, 0, 1)

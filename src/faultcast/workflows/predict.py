@@ -42,7 +42,14 @@ def predict(
         Whether to say what raises each row's risk, which takes most of the time.
     """
     model = model if isinstance(model, Model) else load_model(model)
-    dataset = scoring_rows(tables, model.schema, **reading)
+    origin = model.provenance
+    dataset = scoring_rows(
+        tables,
+        model.schema,
+        trained_id=origin.id_column,
+        trained_size=origin.size_column,
+        **reading,
+    )
     written = model.schema.encode(dataset.features)
     X = adapted(model, written) if adapt else written
     risk = model.risk(X)
@@ -59,7 +66,7 @@ def predict(
         f"Riskiest rows of {dataset.name}",
         {
             "model": model.id,
-            "recipe": str(model.provenance.recipe),
+            "recipe": str(origin.recipe),
             "threshold": model.threshold,
             "adapted": adapt,
         },

@@ -185,3 +185,10 @@ def test_an_untested_row_is_not_clean_for_being_other_than_positive():
 )
 def test_what_was_assumed_is_said(values, options, note):
     assert note in read({"Result": values}, label="result", **options).notes[0]
+
+
+def test_a_count_of_passed_tests_is_neither_label_nor_feature():
+    dataset = read({"Passed": [12, 9, 30], "Failed": [0, 2, 0]})
+    assert (dataset.labels.tolist(), dataset.feature_names) == ([0, 1, 0], ["loc"])
+    with pytest.raises(InputError, match="counts what went well"):
+        read({"Passed": [12, 9, 0]})

@@ -84,3 +84,13 @@ def test_a_cut_off_workbook():
 def test_a_title_may_stand_to_the_left_of_the_table():
     rows = [["Release 2"], [], *([None, *row] for row in ROWS)]
     assert_same(read_table(workbook({"data": rows})), read_table(FRAME))
+
+
+@pytest.mark.parametrize("word", [None, "All files", "Total (30 files)", "Mittelwert"])
+def test_totals_are_no_module_under_any_word(word):
+    rows = [[f"m{n}.c", 10 + n * n % 17, n % 7, n % 3] for n in range(30)]
+    divisor = 30 if word == "Mittelwert" else 1
+    loc, bugs = (sum(row[column] for row in rows) / divisor for column in (1, 3))
+    sheet = [["file", "loc", "cc", "bugs"], *rows]
+    assert len(read_table(workbook({"data": [*sheet, [word, loc, None, bugs]]}))) == 30
+    assert len(read_table(workbook({"data": [*sheet, [word, 99, None, 4]]}))) == 31

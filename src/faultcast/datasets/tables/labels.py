@@ -150,6 +150,11 @@ def _by_convention(
             "Say which means defective with --positive."
         )
     opposite = yes == {CLEAN}
+    if opposite and not numbers <= {UNKNOWN, 0, 1}:
+        raise InputError(
+            f"{name!r} counts what went well, which does not say whether anything failed. "
+            "Name a column of failures with --label."
+        )
     labels = []
     for value, meaning in zip(values, meanings, strict=True):
         if meaning is None or meaning == UNKNOWN:

@@ -19,10 +19,14 @@ UNNAMED = re.compile(r"\(column \d+\)")
 SHIELDED = "'*" + FORMULA_START.removeprefix("^")
 
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?%?|\?", re.IGNORECASE)
-_SUMMARY = r"(?i)^((grand |sub)?totals?|sum|summe|gesamt|average|mean)\s*:?$"
+_MEAN = "average|mean|mittelwert|durchschnitt|moyenne|promedio"
+_TOTAL = "(grand |sub)?totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|somme|suma|totale|totaal"
+_SUMMARY = rf"(?i)^({_TOTAL}|{_MEAN})\s*(\(.*\))?\s*:?$"
 _COMMENT = r"^(#\D|//|```|---)"
 _PADDING = " \t\r\n\xa0\u200b\ufeff"
 _FOOTER_ROWS = 10
+# Among fewer rows, one may be the sum of the others by chance.
+_FEWEST_SUMMED = 5
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
@@ -136,11 +140,34 @@ def _footer_height(frame: pl.DataFrame) -> int:
         cells = rows[position]
         if not cells:
             footer = position if position + 1 < len(rows) else footer
-        elif re.match(_SUMMARY, word := str(cells[0])) and _sums_up(frame, start + position, word):
+        elif (
+            re.match(_SUMMARY, word := str(cells[0])) and _sums_up(frame, start + position, word)
+        ) or (1 < len(cells) < frame.width and _only_sums(frame, start + position)):
             footer = position
         elif len(cells) > 1 or frame.width < 3 or not isinstance(cells[0], str):
             break
     return 0 if footer is None or not any(rows[footer:]) else frame.height - start - footer
+
+
+def _only_sums(frame: pl.DataFrame, row: int) -> bool:
+    """Whether the row has several numbers, and each is the sum of several above it."""
+    sums = 0
+    for column in frame:
+        stated = [reading[0] for reading in _as_numbers(column.slice(row, 1))]
+        if all(total is None for total in stated):
+            continue
+        above = _as_numbers(column.head(row))
+        if not any(
+            total is not None and abs(total - numbers.sum()) < 0.006
+            for total, numbers in zip(stated, above, strict=True)
+        ):
+            return False
+        sums += any((numbers != 0).sum() >= _FEWEST_SUMMED for numbers in above)
+    return sums > 1
+
+
+def _as_numbers(column: pl.Series) -> tuple[pl.Series, ...]:
+    return (column,) if column.dtype.is_numeric() else readings(as_text(column))
 
 
 def _sums_up(frame: pl.DataFrame, row: int, word: str) -> bool:
@@ -148,8 +175,8 @@ def _sums_up(frame: pl.DataFrame, row: int, word: str) -> bool:
     summary = pl.any_horizontal(pl.lit(False), pl.col(pl.String).str.contains(_SUMMARY))
     for column in frame.head(row).filter(~summary.fill_null(False)):
         cell = frame[column.name].slice(row, 1)
-        for stated, numbers in zip(readings(as_text(cell)), readings(as_text(column)), strict=True):
-            rows = numbers.count() if word.lower().startswith(("average", "mean")) else 1
+        for stated, numbers in zip(_as_numbers(cell), _as_numbers(column), strict=True):
+            rows = numbers.count() if re.match(_MEAN, word.lower()) else 1
             if stated[0] and numbers.count() > 1 and abs(stated[0] - numbers.sum() / rows) < 0.006:
                 return True
     return False

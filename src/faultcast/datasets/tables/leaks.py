@@ -26,6 +26,7 @@ _PAST = re.compile(
 _FROM_CODE = re.compile("halstead|delivered|estimate|findbugs|spotbugs|sonar|lint|warning|rules")
 _VERDICT = re.compile(
     "(class)?label|target|post|outcome|verdict|(test|qa)(result|status)|predict.*"
+    "|(tests?)?passed(tests)?"
 )
 
 _SAMPLE = 2000

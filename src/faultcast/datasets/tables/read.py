@@ -9,7 +9,7 @@ import polars as pl
 
 from faultcast.core.dataset import Dataset
 from faultcast.core.errors import InputError
-from faultcast.core.schema import column_key
+from faultcast.core.schema import column_key, match_columns
 from faultcast.datasets.tables.fuse import fuse
 from faultcast.datasets.tables.join import joined
 from faultcast.datasets.tables.leaks import without_leaks
@@ -124,6 +124,8 @@ def read_for_scoring(
     *,
     text_columns: Sequence[str] | Mapping[str, Sequence[str]] = (),
     labelled: bool = False,
+    trained_id: str | None = None,
+    trained_size: str | None = None,
     join: Source | Sequence[Source] | None = (),
     encoding: str | None = None,
     sheet: str | None = None,
@@ -134,12 +136,16 @@ def read_for_scoring(
 
     Those in ``text_columns`` are categories, and the others must hold numbers. Given each
     one's known values, it finds them in any letter case. The label is read only if
-    ``labelled``. It takes every option of `read_table`, and those that choose features, groups
-    and times have no effect.
+    ``labelled``. The id and size columns of training serve again unless others are named. It
+    takes every option of `read_table`, and those that choose features, groups and times have
+    no effect.
     """
     choices = Choices(labelled=labelled, **roles)
     known = text_columns if isinstance(text_columns, Mapping) else dict.fromkeys(text_columns, ())
     text_keys = set(map(column_key, text_columns))
+
+    trained_ids = trained_id.split(",") if trained_id and not choices.id else []
+    text_keys |= set(map(column_key, trained_ids)) - set(map(column_key, columns))
 
     def verbatim(name: str) -> bool:
         return column_key(name) in text_keys or choices.verbatim(name)
@@ -147,8 +153,11 @@ def read_for_scoring(
     parts = []
     options = FileOptions(sheet, encoding, limits)
     for where, name, table in _tables(source, join, options, choices, verbatim):
+        present = match_columns(trained_ids, table.frame.columns)
+        named = trained_ids and len(present) == len(trained_ids)
+        chosen = replace(choices, id=trained_id) if named else choices
         with naming(where):
-            parts.append(_named(for_scoring(table, columns, known, choices), name))
+            parts.append(_named(for_scoring(table, columns, known, chosen, trained_size), name))
     return fuse(parts)
 
 

@@ -98,7 +98,11 @@ def for_training(table: Table, choices: Choices) -> Part:
 
 
 def for_scoring(
-    table: Table, columns: list[str], text: Mapping[str, Sequence[str]], choices: Choices
+    table: Table,
+    columns: list[str],
+    text: Mapping[str, Sequence[str]],
+    choices: Choices,
+    trained_size: str | None,
 ) -> Part:
     """The table with just a model's columns as features, under the model's names for them."""
     frame = table.frame
@@ -135,9 +139,12 @@ def for_scoring(
         id_column=",".join(id_columns) or None,
         notes=(*table.notes, *assumed),
     )
-    return Part(
-        _sized(dataset, choices.size if match_columns(as_list(choices.size), columns) else None)
+    dataset = _sized(
+        dataset, choices.size if match_columns(as_list(choices.size), columns) else None
     )
+    if not choices.size and trained_size in columns and trained_size != dataset.size_column:
+        dataset = _sized(dataset, trained_size)
+    return Part(dataset)
 
 
 def _labels(
