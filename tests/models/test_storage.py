@@ -4,7 +4,6 @@ import json
 import os
 import zipfile
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,8 +20,6 @@ from faultcast.models.storage import load_model, model_from_bytes, model_to_byte
 from faultcast.models.trust import is_trusted
 from faultcast.recipes.recipe import RecipeChoice
 from tests.support.tables import metrics_dataset
-
-FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @cache

@@ -17,7 +17,10 @@ const plotted = tested ? curves : {
   faultcast: expectedCurve(readingOrder),
   ...(sized && { "largest first": expectedCurve(items.slice().sort((a, b) => b.cost - a.cost)) }),
 };
-const RIVAL_STYLES = [["var(--orange)", "6 3"], ["#009e73", "2 2"], ["#cc79a7", "8 2 2 2"], ["var(--quiet)", "none"], ["var(--ink)", "1 4"]];
+const RIVAL_STYLES = [
+  ["var(--orange)", "6 3"], ["#009e73", "2 2"], ["#cc79a7", "8 2 2 2"], ["var(--quiet)", "none"],
+  ["var(--ink)", "1 3"], ["#c9a400", "none"], ["var(--quiet)", "10 4"],
+];
 const rivals = Object.keys(plotted).filter((name) => name !== "faultcast");
 const rankings = ["faultcast", ...rivals];
 
