@@ -1,3 +1,5 @@
+import errno
+import io
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
@@ -65,6 +67,16 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(pl.exceptions.PolarsError):
         write_table(pl.DataFrame({"nested": [[1]]}), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_full_disk_is_reported_as_such(tmp_path, monkeypatch):
+    class Full(io.RawIOBase):
+        def write(self, _):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("faultcast.datasets.tables.write.atomic_write", lambda _: Full())
+    with pytest.raises(OSError, match="No space"):
+        write_table(mined(), tmp_path / "t.parquet")
 
 
 def test_an_unknown_ending(tmp_path):

@@ -1,5 +1,6 @@
 """Writing a frame as CSV, Parquet or ARFF, so that ``read_table`` gets the same table back."""
 
+import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
@@ -50,6 +51,12 @@ def _write_delimited(frame: pl.DataFrame, file: BinaryIO, separator: str) -> Non
     frame.write_csv(file, separator=separator, datetime_format=f"{_SECONDS}Z")
 
 
+def _write_parquet(frame: pl.DataFrame, file: BinaryIO) -> None:
+    # polars would report a full disk as a fault in the format.
+    frame.write_parquet(content := io.BytesIO())
+    file.write(content.getbuffer())
+
+
 def _write_arff(frame: pl.DataFrame, file: BinaryIO) -> None:
     frame = _plain(frame).with_columns(cs.float().fill_nan(None))
     frame = frame.with_columns(_quoted(column) for column in frame.select(cs.string()))
@@ -80,6 +87,6 @@ def _arff_type(column: pl.Series) -> str:
 _WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {
     "csv": lambda frame, file: _write_delimited(frame, file, ","),
     "tsv": lambda frame, file: _write_delimited(frame, file, "\t"),
-    "parquet": lambda frame, file: frame.write_parquet(file),
+    "parquet": _write_parquet,
     "arff": _write_arff,
 }
