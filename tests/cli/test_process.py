@@ -46,3 +46,17 @@ def test_a_closed_standard_error_keeps_the_exit_code(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
     assert subprocess.run([*COMMAND, "scan", tmp_path / "absent"], stderr=writer).returncode == 2
+
+
+@posix_only
+def test_output_that_does_not_fit_is_an_error_even_unbuffered(tmp_path):
+    import resource
+
+    with (tmp_path / "out").open("wb") as file:
+        done = subprocess.run(
+            [sys.executable, "-B", "-u", *COMMAND[1:], "recipes"],
+            stdout=file,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert done.returncode == 3

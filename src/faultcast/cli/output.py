@@ -90,7 +90,10 @@ class Output:
 
 def _write_standard_output(text: str) -> None:
     try:
-        sys.stdout.buffer.write(text.encode())
+        rest = memoryview(text.encode())
+        # Under PYTHONUNBUFFERED, one write may take only a part.
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.flush()
     except OSError as error:
         discard(sys.stdout)
