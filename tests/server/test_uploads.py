@@ -114,6 +114,9 @@ def test_drift_is_named_and_ordinary_variation_is_not(trained):
         assert trained.upload("core", metrics_table(rows, seed, tested=False))["warnings"] == []
     (warning,) = trained.upload("core", metrics_table(200, tested=False, scale=4))["warnings"]
     assert warning == "Drift in 1 of 3 metrics from the training data: loc (higher)."
+    trained.upload("tested", metrics_table(200, scale=4))
+    assert trained.get()["warned"] == 1
+    assert trained.train(components=["old"])["current"]
     assert trained.get()["warned"] == 1
 
 

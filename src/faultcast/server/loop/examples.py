@@ -38,7 +38,7 @@ def gather(connection: sa.Connection, project: Project) -> list[Examples]:
     for revision in reversed(list_revisions(connection, project)):
         if not (revision["latest"] or revision["defective"] or revision["clean"]):
             continue
-        query = sa.select(modules.c["position", "name", "fingerprint", "held_back", "result"])
+        query = sa.select(*modules.c["position", "name", "fingerprint", "held_back", "result"])
         rows = queried(connection, query.where(modules.c.revision_id == revision["id"]))
         later = seen.setdefault(revision["component"], set())
         tested = pl.col("result").is_not_null()

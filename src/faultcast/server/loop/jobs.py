@@ -94,7 +94,7 @@ def claim(database: Database, seconds: float, *, training: bool) -> Lease | None
     """Lease the oldest job of this kind that nobody is working on."""
     abandoned = (jobs.c.state == "running") & (jobs.c.leased_until < now())
     kind = jobs.c.training.is_not(None) if training else jobs.c.training.is_(None)
-    free = sa.select(jobs.c["id", "attempt"]).where(kind, (jobs.c.state == "queued") | abandoned)
+    free = sa.select(*jobs.c["id", "attempt"]).where(kind, (jobs.c.state == "queued") | abandoned)
     with database.reading() as connection:
         if not (job := connection.execute(free.order_by(jobs.c.id).limit(1)).first()):
             return None

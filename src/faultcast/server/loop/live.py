@@ -69,7 +69,7 @@ def live_measures(connection: sa.Connection, project: Project) -> dict[int, Reco
         for tally in [own.flagged] if row.flagged else [own.cleared] + [own.sample] * row.sampled:
             tally.tested += row.modules
             tally.defective += row.modules * (row.result == "defective")
-    sizes = sa.select(scorings.c["model", "revision_id", "flagged", "cleared"]).join(revisions)
+    sizes = sa.select(*scorings.c["model", "revision_id", "flagged", "cleared"]).join(revisions)
     for row in connection.execute(sizes.where(revisions.c.project_id == project.id)):
         if (row.model, row.revision_id) in tested_in:
             outcomes[row.model].n_flagged += row.flagged

@@ -24,7 +24,7 @@ STATE = sa.func.coalesce(
     type_=sa.Text,
 ).label("state")
 MODULES = sa.select(
-    modules, STATE, revisions.c["component", "revision", "latest", "id_column"]
+    modules, STATE, *revisions.c["component", "revision", "latest", "id_column"]
 ).join_from(modules, revisions)
 
 

@@ -21,7 +21,7 @@ class Project:
     checksum: str | None
 
 
-_PROJECTS = sa.select(projects.c["id", "name", "model"], models.c.checksum).outerjoin_from(
+_PROJECTS = sa.select(*projects.c["id", "name", "model"], models.c.checksum).outerjoin_from(
     projects,
     models,
     (models.c.project_id == projects.c.id) & (models.c.version == projects.c.model),
@@ -35,16 +35,18 @@ def no_project(name: str) -> NotFoundError:
 
 def find_project(connection: sa.Connection, name: str) -> Project:
     if row := connection.execute(_BY_NAME, {"name": name}).first():
-        return Project(*row)
+        return Project(**row._asdict())
     raise no_project(name)
 
 
 def project_by_id(connection: sa.Connection, id: int) -> Project:
-    return Project(*connection.execute(_PROJECTS.where(projects.c.id == id)).one())
+    return Project(**connection.execute(_PROJECTS.where(projects.c.id == id)).one()._asdict())
 
 
 def list_projects(connection: sa.Connection) -> list[Project]:
-    return [Project(*row) for row in connection.execute(_PROJECTS.order_by(projects.c.name))]
+    return [
+        Project(**row._asdict()) for row in connection.execute(_PROJECTS.order_by(projects.c.name))
+    ]
 
 
 def create_project(database: Database, name: str) -> Project:

@@ -94,7 +94,7 @@ def add_revision(
             notes=list(dataset.notes),
             uploaded_by=by,
             model=project.model,
-            warnings=scoring.warnings if scoring else [],
+            warnings=scoring.warnings if scoring and rows["result"].has_nulls() else [],
             modules=rows.height,
             queued=rows["queued"].sum(),
             **{result: (rows["result"] == result).sum() for result in RESULTS.values()},
@@ -162,7 +162,7 @@ def _following(
     """A module found clean stays so while it is unchanged. Any other is to be tested afresh."""
     last_result = sa.func.coalesce(modules.c.result, modules.c.earlier_result, type_=sa.Text)
     known = sa.select(
-        modules.c["name", "fingerprint", "result", "tester"], last_result.label("earlier_result")
+        *modules.c["name", "fingerprint", "result", "tester"], last_result.label("earlier_result")
     )
     before = queried(connection, known.where(modules.c.revision_id == earlier["id"]))
     # Of rows that cannot be told apart, all must have been clean, and none be new.
@@ -219,5 +219,7 @@ def _apply(connection: sa.Connection, revision: Record, scoring: Scoring) -> Non
             connection.execute(change, some.to_dicts())
         record_scoring(connection, revision["id"], scoring.version, rows)
         queued = rows["queued"].sum()
-    outcome = {"model": scoring.version, "warnings": scoring.warnings, "queued": queued}
-    update(connection, revisions, revision["id"], **outcome)
+    # Warnings are about predictions, and a revision that is wholly tested gets none.
+    tested = revision["defective"] + revision["clean"] == revision["modules"]
+    outcome = {"model": scoring.version, "warnings": [] if tested else scoring.warnings}
+    update(connection, revisions, revision["id"], queued=queued, **outcome)

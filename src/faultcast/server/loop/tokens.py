@@ -38,7 +38,7 @@ class Caller:
         return self.access == "admin"
 
 
-_CALLERS = sa.select(tokens.c["id", "name", "access"], projects.c.name.label("project")).outerjoin(
+_CALLERS = sa.select(*tokens.c["id", "name", "access"], projects.c.name.label("project")).outerjoin(
     projects
 )
 _LISTED = _CALLERS.add_columns(*tokens.c["created_at", "revoked_at"]).order_by(tokens.c.id)
@@ -84,13 +84,13 @@ def revoke_token(connection: sa.Connection, id: int) -> Record:
 def token_holder(database: Database, secret: str) -> Caller | None:
     with database.reading() as connection:
         row = connection.execute(_BY_TOKEN, {"digest": _digest(secret)}).first()
-    return Caller(*row) if row else None
+    return Caller(**row._asdict()) if row else None
 
 
 def session_holder(database: Database, secret: str) -> Caller | None:
     with database.reading() as connection:
         row = connection.execute(_BY_SESSION, {"digest": _digest(secret), "now": now()}).first()
-    return Caller(*row) if row else None
+    return Caller(**row._asdict()) if row else None
 
 
 def start_session(database: Database, caller: Caller) -> str:

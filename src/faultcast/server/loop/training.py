@@ -76,13 +76,13 @@ def _measures(
     found: Record = measure(Predictions(risk, risk >= model.threshold, labels))
     if (size := model.provenance.size_column) in model.schema.encoded_names:
         lines = np.nan_to_num(X[:, model.schema.encoded_names.index(size)])
-        found["size_auc"] = auc(lines, labels * 1.0)
+        found["size_auc"] = auc(lines, labels.astype(np.float64))
     kept = {name: found.get(name) for name in ("auc", "size_auc", "mcc", "precision", "recall")}
     return kept | {"rows": len(labels), "defective": int(labels.sum())}
 
 
 def _verdict(risks: list[Floats], labels: Ints, current: str) -> tuple[bool, str]:
-    new, old = (auc(risk, labels * 1.0) for risk in risks)
+    new, old = (auc(risk, labels.astype(np.float64)) for risk in risks)
     if new is None or old is None:
         return False, (
             f"Cannot be compared with {current}: the held-back results that both can score "

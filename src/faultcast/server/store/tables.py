@@ -44,8 +44,8 @@ def _required(name: str, kind: Any, **options: Any) -> sa.Column[Any]:
     return sa.Column(name, kind, nullable=False, **options)
 
 
-def _owner(name: str, table: str, **options: Any) -> sa.Column[Any]:
-    return sa.Column(name, _ID, sa.ForeignKey(f"{table}.id"), **{"nullable": False} | options)
+def _owner(name: str, table: str, nullable: bool = False, **options: Any) -> sa.Column[Any]:
+    return sa.Column(name, _ID, sa.ForeignKey(f"{table}.id"), nullable=nullable, **options)
 
 
 def _created() -> sa.Column[Any]:
