@@ -45,6 +45,7 @@ def test_other_tools_pyproject_is_left_alone(folder):
         ("seed = 'many'", "seed cannot be 'many'"),
         ("include = [[]]", "include cannot be"),
         ("seed = ", "not valid TOML"),
+        ("fail_above = true", "fail_above cannot be true"),
         ("tool = 3", "'tool'"),
     ],
 )

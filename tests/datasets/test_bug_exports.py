@@ -61,3 +61,9 @@ def test_mistakes_are_named(tmp_path, text, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match="Cannot read"):
         read_bug_ids(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize("text", [json.dumps(GITHUB), "1\r\n"])
+def test_an_export_redirected_in_powershell(tmp_path, text):
+    (tmp_path / "bugs").write_text(text, "utf-16")
+    assert read_bug_ids(tmp_path / "bugs")[0] == ["1"]

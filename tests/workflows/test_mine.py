@@ -175,3 +175,11 @@ def test_a_repository_that_cannot_be_mined_is_named(cli, small, tmp_path):
     result = cli("mine", small.path, empty, "-o", tmp_path / "table.csv", "--jobs", 1)
     assert result.code == 2
     assert "empty: " in result.err
+
+
+def test_one_projects_issue_numbers_do_not_label_another(cli, project, small, tmp_path):
+    (tmp_path / "bugs.txt").write_text("12\n", "ascii")
+    options = ("--bugs", tmp_path / "bugs.txt", "-o", tmp_path / "table.csv")
+    result = cli("mine", project[0], small.path, *options)
+    assert result.code == 2
+    assert "another issue in each" in result.err

@@ -132,6 +132,9 @@ def _validate(table: Any, path: Path) -> Settings:
             raise InputError(f"{path}: {unknown_name('setting', written, KEYS)}")
         if key in _NOT_IN_FILES:
             raise InputError(f"{path}: a file cannot set {key}; {_NOT_IN_FILES[key]} instead.")
+        # Pydantic would take true for 1, and so for a gate that nothing fails.
+        if isinstance(value, bool) and key != "cache":
+            raise InputError(f"{path}: the setting {key} cannot be {str(value).lower()}.")
         values[key] = [value] if key in _LISTS and isinstance(value, str) else value
     try:
         settings = TypeAdapter(Settings).validate_python(values)
@@ -140,6 +143,9 @@ def _validate(table: Any, path: Path) -> Settings:
         raise InputError(
             f"{path}: the setting {first['loc'][0]} cannot be {first['input']!r}. {first['msg']}."
         ) from error
-    # Path.expanduser would raise for a user who does not exist here.
-    bugs = settings.bugs and path.parent / os.path.expanduser(settings.bugs)  # noqa: PTH111
-    return settings.with_flags(bugs=bugs)
+    return settings.with_flags(bugs=settings.bugs and path.parent / expand_home(settings.bugs))
+
+
+def expand_home(path: StrPath) -> Path:
+    """Unlike ``Path.expanduser``, this leaves alone a ``~name`` that is nobody's here."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

@@ -91,8 +91,9 @@ def _read(path: Path) -> bytes:
 
 
 def _read_issues(path: Path, content: bytes) -> list[Issue]:
-    text = content.decode("utf-8-sig", errors="replace")
-    if text.lstrip().startswith(("[", "{")):
+    # PowerShell's > writes UTF-16.
+    text = content.decode(json.detect_encoding(content), errors="replace")
+    if text.lstrip().startswith(("[", "{")) or (path.suffix.lower() == ".json" and text.strip()):
         return _from_json(text, path)
     words = text.replace(",", " ").split()
     if all(_ID.fullmatch(word) for word in words):

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from faultcast.core.errors import InputError
-from faultcast.core.settings import Settings
+from faultcast.core.settings import Settings, expand_home
 
 # The user may name any folder, so only files with this ending are ever deleted.
 SUFFIX = ".faultcast"
@@ -21,7 +21,7 @@ def cache_folder(settings: Settings) -> Path | None:
     if not settings.cache:
         return None
     if chosen := settings.cache_dir or os.environ.get("FAULTCAST_CACHE"):
-        return Path(chosen).expanduser()
+        return expand_home(chosen)
     from platformdirs import user_cache_path
 
     return user_cache_path("faultcast", appauthor=False)

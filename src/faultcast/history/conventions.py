@@ -15,8 +15,12 @@ _ATTRIBUTES = ".gitattributes"
 
 @dataclass(frozen=True)
 class Conventions:
-    """``signatures`` are the log's, after the mailmap; ``attributes`` holds texts by path."""
+    """``signatures`` are the log's, after the mailmap; ``attributes`` holds texts by path.
 
+    ``commit`` is the row that they were read at. Any later ones are work that has not landed.
+    """
+
+    commit: int
     signatures: list[str]
     ignored_revisions: list[str]
     attributes: dict[str, str]
@@ -39,7 +43,7 @@ def read_conventions(store: ObjectStore, log: Log, commit: int) -> Conventions:
     signatures = log.signatures
     if texts.pop(_MAILMAP, None):
         signatures = apply_mailmap(store, signatures, blobs[_MAILMAP])
-    return Conventions(signatures, _listed(texts.pop(_IGNORE_FILE, "")), texts)
+    return Conventions(commit, signatures, _listed(texts.pop(_IGNORE_FILE, "")), texts)
 
 
 def ignored_revisions(store: ObjectStore, sha: str) -> list[str]:

@@ -137,6 +137,11 @@ def within_scope(paths: Sequence[str], settings: Settings) -> Bools:
     return inside
 
 
+def idle_patterns(patterns: Sequence[str], paths: Sequence[str]) -> list[str]:
+    """Those that match no path, and so are probably mistyped."""
+    return [each for each in patterns if not _matches([each.removeprefix("!")], paths).any()]
+
+
 def _matches(patterns: Sequence[str], paths: Sequence[str]) -> Bools:
     # A shell's completion writes ./src, which in .gitignore would match nothing.
     anchored = [re.sub(r"^(!?)\.(?:/?$|(?=/))", r"\1", pattern) or "*" for pattern in patterns]

@@ -33,7 +33,8 @@ def interpret(
 
     path_kinds, stated = classify_paths(log.paths, conventions.attributes, settings)
     kind = path_kinds[changes.path]
-    kind[changes.generated & (kind == Kind.PRODUCT) & ~stated[changes.path]] = Kind.GENERATED
+    generated = changes.generated & ~_newly_called_generated(log, conventions.commit)
+    kind[generated & (kind == Kind.PRODUCT) & ~stated[changes.path]] = Kind.GENERATED
 
     ignored = find_reformatting(log)
     ignored[index.find_all([*conventions.ignored_revisions, *settings.ignore_revisions])] = True
@@ -83,6 +84,17 @@ def interpret(
         log=log,
         verdicts=verdicts,
     )
+
+
+def _newly_called_generated(log: Log, base: int) -> Bools:
+    """Pending work cannot take a written file out of review by giving it a generator's header."""
+    changes = log.changes
+    pending = changes.generated & (changes.commit > base)
+    if pending.any():
+        versions = log.versions_at(base)
+        versions = versions[versions != NONE]
+        pending &= np.isin(changes.file, changes.file[versions[~changes.generated[versions]]])
+    return pending
 
 
 def find_boundary(repository: Repository, log: Log) -> Bools:

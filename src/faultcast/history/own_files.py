@@ -105,5 +105,5 @@ def _edits_settings(
     after = dict(repository.read_blobs([touch.blob])).get(touch.blob)
     with suppress(InputError):
         if touch.is_plain:
-            return written_table(before, Path(name)) != written_table(after, Path(name))
+            return bool(written_table(before, Path(name)) != written_table(after, Path(name)))
     return True

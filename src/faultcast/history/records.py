@@ -6,6 +6,7 @@ known at a main-line commit ``at`` is exactly the commits ``0..at``, and later c
 change nothing in those rows. Times are seconds since 1970.
 """
 
+import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from faultcast.history.messages.classify import Verdicts
     from faultcast.history.mining.log import Log
     from faultcast.history.repository import Repository
+
+_LONGEST_TITLE = 200
 
 NONE = -1
 """Stands in a column of row numbers where there is no such row."""
@@ -101,6 +104,12 @@ class Commits:
 
     def subject(self, commit: int) -> str:
         return self.message[commit].partition("\n")[0]
+
+    def title(self, commit: int) -> str:
+        """The subject for people to read: as in git, with the lines that it was wrapped onto."""
+        paragraph = re.split(r"\n\s*\n", self.message[commit], maxsplit=1)[0]
+        joined = " ".join(line.strip() for line in paragraph.splitlines())
+        return joined if len(joined) <= _LONGEST_TITLE else self.subject(commit)
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,8 @@ def diff(
         own = OwnFiles.for_repair(repository)
         limit = _own_limit(own)
     proposal = Proposal.of(load_history(own, base, **settings), head, touched, each=each)
+    if limit:
+        proposal.refuse_empty_scope()
     review = _Review(proposal, as_merged=not (staged or each))
     report = review.of_each() if each else review.of_whole(head)
     fields = {"base": proposal.base.revision, "head": head, "model": review.model.prior.id}
@@ -140,6 +142,8 @@ class _Review:
 
     def notes(self) -> list[str]:
         notes = list(self.proposal.history.notes)
+        if not self.assessments:
+            return notes
         if not self.sees_fixes:
             notes.append(
                 "No earlier commit counts as a fix, so the risk rests on other repositories. If "
@@ -157,7 +161,7 @@ class _Review:
             rows.append(
                 {
                     "sha": commits.sha[commit],
-                    "subject": commits.subject(commit),
+                    "subject": commits.title(commit),
                     **self._verdict(commit, assessment),
                     "files": [self.paths[edit] for edit in assessment.edits],
                     "unscored": self.proposal.unscored(commit),
@@ -195,8 +199,9 @@ class _Review:
                 f"Why: {'; '.join(assessment.reasons)}.",
             ]
         else:
-            anything = self.proposal.touched[commit]
-            title, summary = f"{name}: no {'product code' if anything else 'file'} is edited", []
+            edited = "product code" if self.proposal.touched[commit] else "file"
+            outcome = "nothing in it can be scored" if unscored else f"no {edited} is edited"
+            title, summary = f"{name}: {outcome}", []
         if unscored:
             summary.append(f"Not scored: {listed(unscored, 5)}.")
         if verdict["fast_track"]:

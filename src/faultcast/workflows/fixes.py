@@ -65,7 +65,7 @@ def _row(history: History, decision: Decision) -> Row:
     return {
         "sha": commits.sha[row],
         "date": datetime.fromtimestamp(commits.time[row], UTC).date().isoformat(),
-        "subject": commits.subject(row),
+        "subject": commits.title(row),
         "why": decision.why,
     }
 
@@ -86,6 +86,8 @@ def _summary(history: History, accepted: list[Row], *, one_commit: bool) -> list
             f"Introduced by {' and '.join(row['introduced_by'])}: {row['origin_evidence']}."
             for row in traced
         ] or ["No origin was found: the commit changes no line of source code that can be traced."]
+    if not accepted and history.commits.is_fix.any():
+        return ["No fix is left after the include and exclude patterns."]
     if not accepted:
         return [
             f"None of the {len(history.commits):,} commits counts as a fix. If messages hold only "

@@ -12,6 +12,8 @@ from faultcast.core.errors import FaultcastError, InputError, unknown_name
 from faultcast.core.files import StrPath
 from faultcast.core.progress import track
 from faultcast.core.report import Column, Report, Table
+from faultcast.core.settings import expand_home
+from faultcast.datasets.bug_exports import read_bug_ids
 from faultcast.datasets.mined.columns import distinct_names, joined, label_counts
 from faultcast.datasets.tables.write import table_format, write_table
 from faultcast.history.repository import open_repository
@@ -60,6 +62,8 @@ def mine(
     request = _Request(level.lower(), revision, moments, tags, authors, _absolute(settings))
     table_format(output)
     folders = _folders([repos] if isinstance(repos, str | os.PathLike) else repos, scheduler)
+    if len(folders) > 1 and (bugs := request.settings.get("bugs")):
+        _refuse_shared_numbers(bugs)
     names = distinct_names(folders)
     mined = _mine_each(request, folders, names, jobs, scheduler)
     notes = [
@@ -124,7 +128,15 @@ class _Request:
 def _absolute(settings: dict[str, Any]) -> dict[str, Any]:
     """A worker may have been started in another folder."""
     paths = {key: settings[key] for key in ("bugs", "cache_dir") if settings.get(key)}
-    return settings | {key: Path(path).expanduser().absolute() for key, path in paths.items()}
+    return settings | {key: expand_home(path).absolute() for key, path in paths.items()}
+
+
+def _refuse_shared_numbers(bugs: Path) -> None:
+    if number := next(filter(str.isdigit, read_bug_ids(bugs)[0]), None):
+        raise InputError(
+            f"{bugs.name} holds ids such as #{number}, which mean another issue in each "
+            "repository. Mine them one at a time, or set bugs in each one's settings file."
+        )
 
 
 def _folders(repos: Sequence[StrPath], scheduler: str | None) -> list[Path]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from faultcast.core.files import StrPath
+from faultcast.history.file_kinds import idle_patterns
 from faultcast.history.own_files import OwnFiles
 from faultcast.history.read import read_history
 from faultcast.history.records import History
@@ -23,5 +24,10 @@ def load_history(repo: StrPath | OwnFiles = ".", revision: str = "HEAD", **flags
         settings = replace(settings, bug_ids=(*settings.bug_ids, *ids))
         notes.append(note)
     history = read_history(own.repository, revision, settings)
+    if flags.get("exclude"):
+        notes += [
+            f"No path matches {pattern}, so it excludes nothing."
+            for pattern in idle_patterns(settings.exclude, history.paths)
+        ]
     history.notes[:0] = notes
     return history

@@ -89,6 +89,15 @@ class Proposal:
         unseen = only_removes | (changes.depth[edits] == Depth.INDENTATION)
         return len(rows) > 0 and not unseen.any() and not self.unscored(commit)
 
+    def refuse_empty_scope(self) -> None:
+        """A mistyped pattern would otherwise let every change through a gate."""
+        changes = self.history.changes
+        if (changes.kind == Kind.PRODUCT).any() and not changes.selected.any():
+            raise InputError(
+                "The include and exclude patterns leave no product code, so the gate could never "
+                "fail. Patterns start at the repository's top."
+            )
+
     @cached_property
     def _scored(self) -> Bools:
         return np.bincount(self.edits.edit_change, minlength=len(self.history.changes)).astype(bool)
