@@ -44,6 +44,15 @@ def test_generated_and_minified_content_is_not_ranked(story):
     assert "packed.js" in ranked(story, product=("packed.js",))
 
 
+def test_a_file_is_minified_only_while_its_content_is(story):
+    story.commit("Add", {"serve.go": code(1, 2) + f'script = "{"a=1;" * 2000}"\n'})
+    story.append("Extend", "serve.go")
+    assert ranked(story) == ["app.py"]
+    story.commit("Move the script out", {"serve.go": code(1, 2, 3)})
+    story.rename("serve.go", "server.go")
+    assert ranked(story) == ["app.py", "server.go"]
+
+
 def test_linguist_attributes_work_both_ways(story):
     story.append("Add", "gen/a.py", "gen/kept.py", "vendor/ours.py", "sub/guide.py", "guide.py")
     root = "gen/** linguist-generated\ngen/kept.py -linguist-generated\n"

@@ -139,7 +139,7 @@ def test_one_commit_raises_no_alarm_in_a_quiet_repository(story):
     [
         ({"README.md": "A\n"}, [], "no committed product code"),
         ({"a.py": "x = 1\n"}, ["--include", "lib/"], "include and exclude"),
-        ({"a.py": "x = 1\n"}, ["--level", "function"], "no function was found"),
+        ({"a.py": "x = 1\n"}, ["--level", "function"], "none was found"),
         ({"a.py": "x = 1\n"}, ["--level", "class"], "no level named 'class'"),
         ({"a.py": "x = 1\n"}, ["--budget", "lots"], "A budget is"),
         ({"a.py": "x = 1\n"}, ["--select", "cfs"], "need --recipe"),

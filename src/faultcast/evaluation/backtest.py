@@ -95,7 +95,7 @@ class Verdict:
     best_simple_met: float
 
     def __str__(self) -> str:
-        years = "the last full year" if self.dates == 1 else f"{self.dates} past years"
+        years = "one past year" if self.dates == 1 else f"{self.dates} past years"
         ours = f"reading {100 * self.share:.3g}% of the lines by priority met {self.met:.0%}"
         if round(self.best_simple_met, 2) > round(self.met, 2):
             theirs = f"A simple ranking, {self.best_simple}, did better here"

@@ -71,7 +71,11 @@ def backtest(
     notes = list(history.notes)
     if not tested:
         advice = "`faultcast fixes` shows what counts as a fix."
-        raise InputError(" ".join(["Too little history for a back-test.", needs, advice, *notes]))
+        raise InputError(
+            " ".join(
+                ["Too little history, or too few fixes, for a back-test.", needs, advice, *notes]
+            )
+        )
     if passed_over := len(walk.snapshots) - len(tested):
         notes.append(f"Left out {counted(passed_over, 'date')}. {needs}")
     share = asked.share_of(tested.forecasts[-1].total_lines) if asked else READING_SHARE

@@ -88,7 +88,7 @@ def enough_fixes(level: str) -> str:
 def nothing_to_rank(history: History, level: str) -> InputError:
     settings = history.settings
     if len(history.tree()):
-        cause = "no function was found in the twelve languages that are parsed; try --level file"
+        cause = "none was found in the twelve languages that are parsed; try --level file"
     elif settings.include or settings.exclude:
         cause = "no product code is left after the include and exclude patterns"
     else:

@@ -127,7 +127,10 @@ class Findings:
             yield f"No {self.level} is short enough for this budget."
         if recipe := self.model.describe().get("recipe"):
             yield f"Ranked by {recipe}, trained on this repository's past alone."
-        yield str(self._verdict or "There is too little history for a back-test.")
+        yield str(
+            self._verdict
+            or "There is too little history, or there are too few fixes, for a back-test."
+        )
 
     def _thin_history(self) -> Iterator[str]:
         days, commits = self.forecast.snapshot.project_days, len(self.history.commits)

@@ -55,6 +55,15 @@ class Edit:
     digest: int = 0
 
 
+def looks_generated(content: bytes) -> bool:
+    """Whether a whole file is minified, or has a generator's header wherever a patch may put it."""
+    if len(content) > MINIFIED_LINE_BYTES * content.count(b"\n"):
+        return True
+    start = len(content) - len(content.split(b"\n", HEADER_LINES)[-1])
+    header = b"\n" + content[: start + HEADER_BYTES]
+    return bool(_GENERATED.search(header.replace(b"\n", b"\n+")))
+
+
 def read_hunks(patch: bytes) -> Edit:
     """Only where the lines are, from a patch without context."""
     hunks = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from faultcast.history.mining.edits import Edit, Hunk
+from faultcast.history.mining.edits import Edit, Hunk, looks_generated
 from faultcast.history.mining.log import Log
 from faultcast.history.mining.patches import diff_blobs
 from faultcast.history.mining.store import MAX_FILE_BYTES, ObjectStore
@@ -32,11 +32,24 @@ class RowWriter:
         counts = self._count_lines(
             {v.diff.blob for v, edit in zip(versions, edits, strict=True) if edit is None}
         )
+        inheriting = []
         for version, edit in zip(versions, edits, strict=True):
-            self._write(version, edit, counts, rows)
+            if self._write(version, edit, counts, rows):
+                inheriting.append((version, bool(edit and edit.hunks)))
             if edit and version.others:
                 rows["carries"] += self._from_other_parents(version, edit, merged)
+        self._drop_stale_marks(inheriting)
+        marks = (self._generated[version.row] for version in versions)
+        rows["changes"] = [(*row, mark) for row, mark in zip(rows["changes"], marks, strict=True)]
         return rows
+
+    def _drop_stale_marks(self, inheriting: Sequence[tuple[Version, bool]]) -> None:
+        """An edited file stays generated only while its content says so."""
+        blobs = {version.diff.blob for version, edited in inheriting if edited}
+        written = {blob for blob, text in self._store.read(blobs) if not looks_generated(text)}
+        for version, edited in inheriting:
+            stale = edited and version.diff.blob in written
+            self._generated[version.row] = self._generated[version.base] and not stale
 
     def _is_source(self, version: int) -> bool:
         return syntax_of(self._tracker.paths[self._tracker.path[version]]) is not None
@@ -78,10 +91,11 @@ class RowWriter:
 
     def _write(
         self, version: Version, edit: Edit | None, counts: dict[str, int], rows: Rows
-    ) -> None:
+    ) -> bool:
+        """Returns whether the version counts as generated only because its base did."""
         row, base, blob = version.row, version.base, version.diff.blob
         before = self._lines[base] if base != NONE else 0
-        generated = base != NONE and self._generated[base]
+        inherits = base != NONE and self._generated[base]
         opaque = edit is None
         if edit is None:
             edit, lines = Edit(depth=Depth.CODE), counts.get(blob, 0)
@@ -91,18 +105,17 @@ class RowWriter:
             lines = before + edit.added - edit.deleted
         else:
             lines = 0
-        if edit.generated is not None:
-            generated = edit.generated
-        elif edit.added and edit.deleted == before and not version.in_merge:
-            generated = edit.minified or (generated and lines == before)
+        rewritten = edit.added > 0 and edit.deleted == before and not version.in_merge
+        by_itself = rewritten and edit.minified if edit.generated is None else edit.generated
+        inherits &= edit.generated is None and not by_itself and (lines == before or not rewritten)
 
         self._lines.append(lines)
-        self._generated.append(generated)
+        self._generated.append(by_itself or inherits)
         rows["changes"].append(
             (
                 *(version.commit, self._tracker.file[row], self._tracker.path[row], base, blob),
                 *(lines, edit.added, edit.deleted, edit.code_added, edit.code_deleted),
-                *(edit.depth, opaque, generated),
+                *(edit.depth, opaque),
             )
         )
         rows["hunks"] += [(row, *hunk) for hunk in edit.hunks]
@@ -110,6 +123,7 @@ class RowWriter:
             rows["carries"] += [(row, base, *carry) for carry in edit.carries]
         if edit.cuts:
             rows["cuts"] += [(row, *cut) for cut in edit.cuts]
+        return inherits
 
     def _from_other_parents(
         self, version: Version, edit: Edit, merged: dict[tuple[int, int], Edit | None]
