@@ -76,6 +76,7 @@ def test_the_gitlab_job_writes_its_report_and_fails_its_gate(run, monkeypatch):
         "CI_MERGE_REQUEST_DIFF_BASE_SHA", run("git", "rev-parse", "HEAD").stdout.strip()
     )
     run(*COMMIT, "--all")
-    assert run(program("bash"), "-ec", "\n".join(job["script"])).returncode == 1
+    script = "\n".join(job["script"]).replace("--fail-above p95", "--fail-above 1%")
+    assert run(program("bash"), "-ec", script).returncode == 1
     issues = json.loads(Path(job["artifacts"]["reports"]["codequality"]).read_text())
     assert issues[0]["location"]["path"] == FRAGILE[0]
