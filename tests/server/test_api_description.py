@@ -2,9 +2,10 @@
 
 import os
 
+import httpx
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given
+from hypothesis import HealthCheck, Phase, given, reject
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
@@ -44,7 +45,10 @@ def test_no_request_makes_the_server_fail(server, trained, mode):
             if "data" in request:
                 sent["content"] = TABLE if realism > 1 else request["data"]
             sent["headers"] = {"Content-Type": case.media_type or "application/json"}
-            response = client.request(request["method"], request["url"], **sent)
+            try:
+                response = client.request(request["method"], request["url"], **sent)
+            except httpx.InvalidURL:
+                reject()  # Too long for the client to send.
             statuses.add(response.status_code)
             case.validate_response(
                 response, checks=[not_a_server_error, response_schema_conformance]
