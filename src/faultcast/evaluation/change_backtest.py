@@ -57,8 +57,8 @@ class ChangeBacktest:
         settled = outcomes.where(outcomes.settled(now))
         changes = settled.changes
         return cls(
-            *(changes.time * 1.0, *walk_forward(prior, changes, settled)),
-            *(changes.features["la"], changes.effort, settled.buggy * 1.0),
+            *(changes.time.astype(np.float64), *walk_forward(prior, changes, settled)),
+            *(changes.features["la"], changes.effort, settled.buggy.astype(np.float64)),
         )
 
     def __len__(self) -> int:

@@ -68,7 +68,7 @@ def model_to_bytes(model: Model) -> bytes:
         "threshold": model.threshold,
         "percentiles": model.profile.percentiles.tolist(),
         "families": model.profile.families,
-        "probe_rows": np.where(np.isnan(probes), None, probes.astype(object)).tolist(),
+        "probe_rows": np.ma.masked_invalid(probes).tolist(),
         "probe_risks": model.risk(probes).tolist(),
     }
     body = io.BytesIO()

@@ -27,7 +27,7 @@ def check_labels_apart(training: Dataset, test: Dataset, reading: dict[str, Any]
     if reading.get("join") is None or test.label_column is None:
         return
     shared = set(training.ids.filter(training.known)) & set(test.ids)
-    options = {name: reading.get(name) for name in ("decimal", "encoding", "sheet")}
+    options: dict[str, Any] = {name: reading.get(name) for name in ("decimal", "encoding", "sheet")}
     for source in expand_sources(reading["join"]) if shared else ():
         if match_columns([test.label_column], read_frame(source, **options).columns):
             raise InputError(

@@ -55,7 +55,7 @@ def shape(history: History, rows: Ints) -> dict[str, Floats]:
 
 
 def _size_key(deleted: Ints, added: Ints) -> Ints:
-    return np.minimum(deleted, 0xFFFF) << 16 | np.minimum(added, 0xFFFF)
+    return np.asarray(np.minimum(deleted, 0xFFFF) << 16 | np.minimum(added, 0xFFFF))
 
 
 def past(history: History, rows: Ints) -> dict[str, Floats]:

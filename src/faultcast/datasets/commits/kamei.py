@@ -49,7 +49,7 @@ def kamei_features(history: History, chosen: ChangeSet) -> dict[str, Floats]:
         "la": chosen.features["la"],
         "ld": chosen.features["ld"],
         "lt": total(lines_before(history, rows)) / files,
-        "fix": commits.is_fix[chosen.commit] * 1.0,
+        "fix": commits.is_fix[chosen.commit].astype(np.float64),
         "ndev": _developers(commit, file, author, len(commits))[chosen.commit],
         "age": total(days * existed) / np.maximum(total(existed), 1),
         "nuc": total(opens(np.where(existed, last_commit + 1, 0)) & existed),

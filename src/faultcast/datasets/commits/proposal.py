@@ -75,7 +75,9 @@ class Proposal:
 
     def _is_harmless(self, rows: Ints) -> Bools:
         doubtful = np.array([may_configure(path) for path in self.paths(rows)], dtype=bool)
-        return np.isin(self.history.changes.kind[rows], [Kind.TEST, Kind.DOC]) & ~doubtful
+        return np.asarray(
+            np.isin(self.history.changes.kind[rows], [Kind.TEST, Kind.DOC]) & ~doubtful
+        )
 
     def is_fully_judged(self, commit: int) -> bool:
         """Whether a low risk speaks for all of a commit.

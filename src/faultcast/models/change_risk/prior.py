@@ -83,7 +83,7 @@ class ChangePrior:
 
     def inputs(self, changes: ChangeSet) -> Floats:
         values = logged(changes, self.features.tolist())
-        return (values.clip(self.lowest, self.highest) - self.centre) / self.spread
+        return np.asarray((values.clip(self.lowest, self.highest) - self.centre) / self.spread)
 
     def log_odds(self, inputs: Floats) -> Floats:
         units = np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
