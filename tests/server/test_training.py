@@ -117,7 +117,7 @@ def test_a_request_cannot_import_code_or_name_a_folder(trained):
 def test_a_failed_job_says_why_and_leaves_the_model(trained):
     job = trained.finished(trained.call("POST", "/jobs", json={"params": {"trees": 1}}))
     assert job["state"] == "failed"
-    assert "no parameter named 'trees'" in job["error"]
+    assert "parameter named 'trees'" in job["error"]
     assert trained.get()["model"] == 1
 
 

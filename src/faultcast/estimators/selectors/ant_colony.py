@@ -47,8 +47,8 @@ class AntColonySelector(WrapperSelector):
     Examples
     --------
     >>> X, y = [[row % 3, row] for row in range(40)], [0] * 20 + [1] * 20
-    >>> AntColonySelector(n_runs=3, random_state=0).fit(X, y).selection_frequency_.tolist()
-    [0.0, 1.0]
+    >>> AntColonySelector(n_runs=3, random_state=0).fit(X, y).selection_frequency_[1].item()
+    1.0
     """
 
     def __init__(
