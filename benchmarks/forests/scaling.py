@@ -9,6 +9,7 @@ import argparse
 import multiprocessing
 import resource
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -48,10 +49,11 @@ def main():
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     print("recipe | rows | CPU s | CPU µs a row | wall s | MB")
-    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+    # Not multiprocessing's Pool, in whose workers joblib counts one core.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         for recipe in options.recipes:
             for rows in options.rows:
-                cpu, wall, memory = pool.apply(fit_cost, (recipe, rows, options.jobs))
+                cpu, wall, memory = pool.submit(fit_cost, recipe, rows, options.jobs).result()
                 costs = f"{cpu:.2f} | {cpu / rows * 1e6:.0f} | {wall:.2f} | {memory:.0f}"
                 print(f"{recipe} | {rows} | {costs}", flush=True)
 

@@ -5,7 +5,7 @@ import os
 import httpx
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, reject
+from hypothesis import HealthCheck, Phase, example, given, reject
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
@@ -29,7 +29,9 @@ def test_no_request_makes_the_server_fail(server, trained, mode):
         operation = result.ok()
 
         @hypothesis_settings(
-            max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+            max_examples=EXAMPLES,
+            phases=[Phase.explicit, Phase.generate],
+            suppress_health_check=list(HealthCheck),
         )
         @given(operation.as_strategy(generation_mode=mode), st.integers(0, 3))
         def check(case, realism):
@@ -54,6 +56,14 @@ def test_no_request_makes_the_server_fail(server, trained, mode):
                 response, checks=[not_a_server_error, response_schema_conformance]
             )
 
+        if mode.is_positive and operation.path.endswith("/current-model"):
+            # Chance seldom names a real model, so one request that starts a job is given.
+            real = operation.Case(
+                path_parameters={"project": "shop"},
+                body={"version": 1},
+                media_type="application/json",
+            )
+            check = example(real, 1)(check)
         if mode.is_positive or "{" in operation.path or operation.body:
             check()
     assert 401 not in statuses

@@ -16,7 +16,7 @@ from tests.support.servers import ProjectCalls, ServerProcess, metrics_table, wa
 
 ROUNDS = int(os.environ.get("FAULTCAST_KILL_ROUNDS", "2"))
 STAGES = ["starting", "reading", "training", "judging", "predicting"]
-TRAINING = {"recipe": "random-forest", "params": {"n_estimators": 40}}
+TRAINING = {"recipe": "random-forest", "params": {"n_estimators": 80}}
 UPLOAD_ROWS = 200
 
 
@@ -75,16 +75,21 @@ def test_killing_the_server_loses_nothing_that_it_acknowledged(settings, start):
         *(["--database", settings.database] if settings.database else []),
     ]
     generator, writers, jobs, killed_in = random.Random(0), Writers(), [], Counter()
+    past_training = False
 
     for number in range(ROUNDS):
-        if not jobs or learning.get(f"/jobs/{jobs[-1]}")["finished_at"]:
-            jobs.append(learning.call("POST", "/jobs", json=TRAINING | {"seed": number})["id"])
-        attempt = learning.get(f"/jobs/{jobs[-1]}")["attempt"]
+        attempt = learning.get(f"/jobs/{jobs[-1]}")["attempt"] if jobs else 0
         stage = "starting" if number % 2 else generator.choices(STAGES[2:], [4, 1, 1])[0]
         with (
             ThreadPoolExecutor() as pool,
             ServerProcess(settings.data, *options, token=inside.token) as server,
         ):
+            # A job that is past training is let finish, or no later round would kill a fit.
+            if stage != "starting" and (not jobs or past_training):
+                if jobs:
+                    learning.finished({"id": jobs[-1]})
+                jobs.append(learning.call("POST", "/jobs", json=TRAINING | {"seed": number})["id"])
+                attempt, past_training = 0, False
             wait_for(lambda: reached(learning, jobs[-1], stage, attempt), stage)  # noqa: B023
             outside, going = ProjectCalls(server.api, "writing"), [threading.Event() for _ in "mu"]
             work = [
@@ -94,7 +99,8 @@ def test_killing_the_server_loses_nothing_that_it_acknowledged(settings, start):
             assert all(event.wait(120) for event in going)
             time.sleep(generator.uniform(0, 0.15))
             children = psutil.Process(server.process.pid).children()
-            killed_in[learning.get(f"/jobs/{jobs[-1]}")["stage"]] += 1
+            killed_in[now := learning.get(f"/jobs/{jobs[-1]}")["stage"]] += 1
+            past_training |= now in ("predicting", None)
             # With no other connection open, the next one has to recover the database.
             inside.service.database.engine.dispose()
             server.process.kill()
