@@ -49,13 +49,13 @@ def main():
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     print("recipe | rows | CPU s | CPU µs a row | wall s | MB")
-    # Not multiprocessing's Pool, in whose workers joblib counts one core.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        for recipe in options.recipes:
-            for rows in options.rows:
+    for recipe in options.recipes:
+        for rows in options.rows:
+            # A process each, for its peak memory; in multiprocessing's Pool, joblib sees one core.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
                 cpu, wall, memory = pool.submit(fit_cost, recipe, rows, options.jobs).result()
-                costs = f"{cpu:.2f} | {cpu / rows * 1e6:.0f} | {wall:.2f} | {memory:.0f}"
-                print(f"{recipe} | {rows} | {costs}", flush=True)
+            costs = f"{cpu:.2f} | {cpu / rows * 1e6:.0f} | {wall:.2f} | {memory:.0f}"
+            print(f"{recipe} | {rows} | {costs}", flush=True)
 
 
 if __name__ == "__main__":
