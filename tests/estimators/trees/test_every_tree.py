@@ -30,7 +30,7 @@ def test_learns_three_named_classes_from_a_frame_with_gaps(model):
 
 
 def test_threads_change_nothing(model, monkeypatch):
-    monkeypatch.setattr("faultcast.estimators.trees.threads._FEWEST_CELLS", 0)
+    monkeypatch.setattr("faultcast.estimators.threads._FEWEST_CELLS", 0)
     X, y = noisy(gaps=0.05)
     other = clone(model).set_params(**{"n_jobs": 3} if hasattr(model, "n_jobs") else {})
     np.testing.assert_array_equal(

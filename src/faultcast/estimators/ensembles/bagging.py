@@ -7,7 +7,7 @@ import numpy as np
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.ensembles.members import AveragingEnsemble, bootstrap_counts, fit_member
 from faultcast.estimators.parameters import check_counts
-from faultcast.estimators.trees.threads import in_threads
+from faultcast.estimators.threads import in_threads
 
 
 class BaggedClassifier(AveragingEnsemble):

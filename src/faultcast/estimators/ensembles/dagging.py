@@ -9,7 +9,7 @@ from faultcast.core.splits import stratified_folds
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.ensembles.members import AveragingEnsemble, fit_member
 from faultcast.estimators.parameters import check_counts
-from faultcast.estimators.trees.threads import in_threads
+from faultcast.estimators.threads import in_threads
 
 _FEWEST_ROWS = 4
 

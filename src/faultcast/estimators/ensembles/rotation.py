@@ -9,12 +9,12 @@ from sklearn.utils.validation import check_is_fitted
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.parameters import check_counts, check_numbers
+from faultcast.estimators.threads import in_threads
 from faultcast.estimators.trees.base import WeightedClassifier, shares_of
 from faultcast.estimators.trees.c45 import c45_tree
 from faultcast.estimators.trees.nodes import Trees
 from faultcast.estimators.trees.rules import leaf_text, linear_text, numbered, tree_text
 from faultcast.estimators.trees.scaling import Standardiser
-from faultcast.estimators.trees.threads import in_threads
 
 # Components closer than this, in standard deviations, may differ only by rounding.
 _RESOLUTION = 1e-5

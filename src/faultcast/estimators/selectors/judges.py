@@ -15,7 +15,8 @@ from faultcast.estimators.preprocessing.log_scaler import LogScaler
 from faultcast.estimators.selectors.base import Subset
 from faultcast.estimators.selectors.discretise import quantile_codes
 from faultcast.estimators.selectors.forest_kernel import DEFECTIVE_SHIFT, forest_risk
-from faultcast.estimators.selectors.validation import Fold, Mapper, Race
+from faultcast.estimators.selectors.validation import Fold, Race
+from faultcast.estimators.threads import Mapper
 
 Judge = Callable[[Subset], Floats]
 

@@ -1,13 +1,10 @@
 """Inner folds that are prepared once, and a race between candidates over them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from joblib import effective_n_jobs
 from sklearn.model_selection import check_cv
 
 from faultcast.core.arrays import Floats, Ints
@@ -16,9 +13,9 @@ from faultcast.core.splits import inner_splits
 from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.parameters import check_choice, check_counts
 from faultcast.estimators.preprocessing.balancing import balance_rows
+from faultcast.estimators.threads import Mapper
 
 Candidate = TypeVar("Candidate", bound=Hashable)
-Mapper = Callable[..., Iterable[Any]]
 
 SCORINGS = ("auc", "g-mean", "accuracy")
 # Over the root of the rare rows seen, about two standard errors of a gap between two AUCs.
@@ -83,17 +80,6 @@ def _sample(y: Ints, max_rows: int | None, seed: int) -> Ints:
     n_rare = min(rare.sum(), max(int(np.ceil(size * rare.mean())), size // 10))
     order = np.random.default_rng(seed).permutation(len(y))
     return np.sort(np.append(order[rare[order]][:n_rare], order[~rare[order]][: size - n_rare]))
-
-
-@contextmanager
-def threads(n_jobs: int | None) -> Iterator[Mapper]:
-    """A ``map`` on that many threads. joblib's own polls for longer than these tasks take."""
-    count = effective_n_jobs(n_jobs)
-    if count == 1:
-        yield map
-        return
-    with ThreadPoolExecutor(count) as pool:
-        yield pool.map
 
 
 class Race(Generic[Candidate]):

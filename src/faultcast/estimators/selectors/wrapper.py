@@ -10,7 +10,8 @@ from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.selectors.base import Selector, Subset
 from faultcast.estimators.selectors.judges import subset_race
-from faultcast.estimators.selectors.validation import Race, prepare_folds, threads
+from faultcast.estimators.selectors.validation import Race, prepare_folds
+from faultcast.estimators.threads import threads
 
 
 class WrapperSelector(Selector):

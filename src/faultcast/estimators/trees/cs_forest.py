@@ -9,13 +9,13 @@ from scipy.special import ndtri
 from faultcast.core.arrays import Floats
 from faultcast.core.errors import InputError, listed
 from faultcast.estimators.parameters import check_counts, check_numbers
+from faultcast.estimators.threads import in_threads
 from faultcast.estimators.trees.cs_plans import Cut, Plan, Planner
 from faultcast.estimators.trees.growth import EXPECTED_COST, Sample
 from faultcast.estimators.trees.nodes import Trees
 from faultcast.estimators.trees.routing import costlier_than_leaf
 from faultcast.estimators.trees.rules import TreesClassifier
 from faultcast.estimators.trees.samples import grow_tree, make_criterion, whole_sample
-from faultcast.estimators.trees.threads import in_threads
 
 MISS_COST = 5.0
 

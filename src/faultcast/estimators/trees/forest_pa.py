@@ -7,13 +7,13 @@ import numpy as np
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.parameters import check_counts, check_numbers
+from faultcast.estimators.threads import in_threads
 from faultcast.estimators.trees.base import shares_of
 from faultcast.estimators.trees.cost_complexity import held_out_trial, prune_by_trials
 from faultcast.estimators.trees.growth import GINI, Sample, subsample
 from faultcast.estimators.trees.nodes import Trees
 from faultcast.estimators.trees.rules import TreesClassifier
 from faultcast.estimators.trees.samples import grow_tree, make_criterion, whole_sample
-from faultcast.estimators.trees.threads import in_threads
 
 
 class ForestPAClassifier(TreesClassifier):
