@@ -1,6 +1,7 @@
 """Writes docs/commands.md from the command line's own help."""
 
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 import typer
 
@@ -12,10 +13,30 @@ _INTRODUCTION = """\
 # Commands
 
 Results go to standard output or to `-o`; notes and progress go to standard error. Flags win over
-the [settings file](settings.md). [Formats and exit codes](ci.md) are the same for every command.
+the [settings file](settings.md). The [formats](ci.md#formats) and [exit codes](ci.md) are shared.
 In Python, the commands that work on repositories and tables are functions of the same name, such
 as `faultcast.scan`.
 """
+
+
+def _meaning(parameter):
+    """What ``--help`` says, with the choices, default and variable that it shows beside that."""
+    yield parameter.help or ""
+    if get_origin(annotation := parameter.type_descriptor.annotation) is Literal:
+        yield f"One of {_listed(f'`{choice}`' for choice in get_args(annotation))}."
+    if parameter.secondary_opts:
+        yield "On by default." if parameter.default else "Off by default."
+    elif (
+        parameter.default is not None and parameter.default is not False and parameter.show_default
+    ):
+        yield f"Default: `{parameter.default}`."
+    if parameter.envvar:
+        yield f"Variable: `{parameter.envvar}`."
+
+
+def _listed(words):
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _row(parameter):
@@ -23,7 +44,7 @@ def _row(parameter):
         usage = parameter.metavar or parameter.name.upper()
     else:
         usage = f"{', '.join(parameter.opts + parameter.secondary_opts)} {parameter.metavar or ''}"
-    cells = (f"`{usage.strip()}`", parameter.help or "")
+    cells = (f"`{usage.strip()}`", " ".join(_meaning(parameter)))
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
@@ -43,7 +64,7 @@ def command_reference():
                 links.append(f"[{panel}](#{panel.lower().replace(' ', '-')})")
             else:
                 own += rows
-        more = f"\nAlso the options under {' and '.join(links)}.\n" if links else ""
+        more = f"\nAlso the options under {_listed(links)}.\n" if links else ""
         sections.append(f"## {name}\n\n{command.help}\n\n{_table(own)}{more}")
     sections += [f"## {panel}\n\n{_table(rows)}" for panel, rows in shared.items()]
     return "\n".join(sections)
