@@ -1,32 +1,45 @@
-"""The manual stays true to the code."""
+"""The manual's reference stays true to the code. Its examples are run in ``docs/``."""
 
 import re
-import shlex
-from pathlib import Path
 
 import pytest
-import typer
 
-from faultcast.cli.main import build_app
+from faultcast.core.settings import KEYS
 from faultcast.recipes.catalog import RECIPES
+from tests.docs.pages import PAGES, ROOT, code_spans, name_of, text_of
+from tests.docs.usage import check_usage, commands, options_in, options_of, options_of_script
 from tests.support.command_reference import PAGE, command_reference
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
+MODEL_HEADER = r"faultcast model \d"
 
 
-def text_of(page):
-    return page.read_text(encoding="utf-8")
+def variables(files):
+    return {name for file in files for name in re.findall(r"FAULTCAST_[A-Z_]+", text_of(file))}
 
 
 def anchors(page):
-    titles = re.findall(r"^#+ (.*)", text_of(page), re.MULTILINE)
+    prose = re.sub(r"^```.*?^```", "", text_of(page), flags=re.MULTILINE | re.DOTALL)
+    titles = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
 def test_the_command_reference_is_current():
     assert text_of(PAGE) == command_reference(), "run python -m tests.support.command_reference"
+
+
+def test_the_settings_page_has_a_row_for_each_setting_and_no_other():
+    rows = re.findall(r"^\| `([a-z_]+)` \|", text_of(ROOT / "docs/settings.md"), re.MULTILINE)
+    assert sorted(rows) == sorted(KEYS)
+
+
+def test_the_manual_names_the_variables_that_are_read():
+    documented = variables(PAGES)
+    assert variables(ROOT.glob("src/**/*.py")) - documented == set()
+    code = [
+        file for part in ("src", "tests", "benchmarks") for file in ROOT.glob(f"{part}/**/*.py")
+    ]
+    assert documented - variables(code) == set()
 
 
 def test_every_recipe_is_described():
@@ -36,7 +49,7 @@ def test_every_recipe_is_described():
 
 def test_the_readme_lists_every_page():
     linked = set(re.findall(r"\]\((docs/[^)#]+)", text_of(PAGES[0])))
-    assert {page.relative_to(ROOT).as_posix() for page in PAGES[2:]} - linked == set()
+    assert set(map(name_of, PAGES[2:])) - linked == set()
 
 
 @each_page
@@ -47,15 +60,19 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-@each_page
-def test_example_commands_use_options_that_exist(page):
-    commands = typer.main.get_command(build_app()).commands
-    blocks = "".join(re.findall(r"```(?:console|sh|bash)\n(.*?)```", text_of(page), re.DOTALL))
-    for line in re.findall(
-        r"^(?:\$ |(?=faultcast \w+ ))faultcast ([^|>\n]*)", blocks.replace("\\\n", ""), re.MULTILINE
-    ):
-        name, *words = shlex.split(line, comments=True)
-        known = {flag for p in commands[name].params for flag in p.opts + p.secondary_opts}
-        assert {word.split("=")[0] for word in words if re.match("--?[a-zA-Z]", word)} <= known, (
-            line
-        )
+@pytest.fixture(scope="module")
+def all_options():
+    scripts = map(options_of_script, (ROOT / "benchmarks").rglob("*.py"))
+    return {"--version"}.union(*map(options_of, commands().values()), *scripts)
+
+
+# The changelog may name what has been removed.
+@pytest.mark.parametrize("page", [p for p in PAGES if p.name != "CHANGELOG.md"], ids=name_of)
+def test_running_text_names_commands_and_options_that_exist(page, all_options):
+    for span in code_spans(page):
+        if span.split(" ")[0] in commands():
+            span = f"faultcast {span}"
+        if not re.fullmatch(MODEL_HEADER, span):
+            check_usage(span, whole=False)
+        if span.startswith("--"):
+            assert options_in(re.split("[ ,]", span)) <= all_options, span
