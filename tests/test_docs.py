@@ -1,9 +1,11 @@
 """The manual's reference stays true to the code. Its examples are run in ``docs/``."""
 
+import inspect
 import re
 
 import pytest
 
+import faultcast
 from faultcast.core.settings import KEYS
 from faultcast.recipes.catalog import RECIPES
 from tests.docs.pages import PAGES, ROOT, code_spans, name_of, text_of
@@ -40,6 +42,14 @@ def test_the_manual_names_the_variables_that_are_read():
         file for part in ("src", "tests", "benchmarks") for file in ROOT.glob(f"{part}/**/*.py")
     ]
     assert documented - variables(code) == set()
+
+
+def test_the_python_page_has_every_export_with_its_first_parameters():
+    spans = code_spans(ROOT / "docs/python.md")
+    assert set(faultcast.__all__) - {span.partition("(")[0] for span in spans} == set()
+    for name, listed in re.findall(r"^(\w+)\((.*)\)$", "\n".join(spans), re.MULTILINE):
+        parameters = list(inspect.signature(getattr(faultcast, name)).parameters)
+        assert listed.split(", ") == parameters[: listed.count(",") + 1], name
 
 
 def test_every_recipe_is_described():

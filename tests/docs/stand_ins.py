@@ -1,5 +1,6 @@
 """The made-up repository and tables that stand under the names which the examples use."""
 
+import csv
 import hashlib
 import json
 import random
@@ -7,6 +8,8 @@ import re
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
+
+import xlsxwriter
 
 from faultcast.datasets.public import catalog
 from tests.support.repositories import ScriptedRepository, code
@@ -54,6 +57,7 @@ def make_stand_ins(folder):
         file.write(code("staged"))
     story.git("-C", work, "add", "src")
     _tables(work)
+    _german_sheet(work / "teststand")
     fix = story.git("log", "-1", "--format=%h", "--grep=Fix", "main")
     public = [_public(table, seed, data) for seed, table in enumerate(catalog.public_tables())]
     return StandIns(origin, work, fix, data, public)
@@ -85,8 +89,8 @@ def _repository(path):
     return story
 
 
-def modules(seed):
-    return metrics_frame(ROWS, seed).rename({"name": "file", "branches": "complexity"})
+def modules(seed, rows=ROWS):
+    return metrics_frame(rows, seed).rename({"name": "file", "branches": "complexity"})
 
 
 def _tables(folder):
@@ -102,6 +106,27 @@ def _tables(folder):
         (folder / name).write_text("Issue key,Issue Type\nAPP-12,Bug\n", encoding="utf-8")
     issues = [{"number": 345, "labels": [{"name": "bug"}]}]
     (folder / "bugs.json").write_text(json.dumps(issues), encoding="utf-8")
+
+
+def _german_sheet(path):
+    """Half tested, with a title and totals, as Excel saves it in both formats."""
+    verdicts = ["bestanden", "fehlgeschlagen"]
+    rows = [
+        [name, lines, complexity + 0.5, churn, "offen" if number % 2 else verdicts[bug]]
+        for number, (name, lines, complexity, churn, *_, bug) in enumerate(modules(0, 240).rows())
+    ]
+    totals = ["Summe", *(sum(row[column] for row in rows) for column in (1, 2, 3)), ""]
+    header = ["Modul", "Codezeilen", "Komplexität", "Änderungen", "Testergebnis"]
+    rows = [["Teststand", "", "", "", ""], header, *rows, totals]
+    with xlsxwriter.Workbook(path.with_suffix(".xlsx")) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    with path.with_suffix(".csv").open("w", encoding="cp1252", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(
+            [f"{cell:g}".replace(".", ",") if isinstance(cell, float) else cell for cell in row]
+            for row in rows
+        )
 
 
 def _public(table, seed, folder):

@@ -14,8 +14,7 @@ _INTRODUCTION = """\
 
 Results go to standard output or to `-o`; notes and progress go to standard error. Flags win over
 the [settings file](settings.md). The [formats](ci.md#formats) and [exit codes](ci.md) are shared.
-In Python, the commands that work on repositories and tables are functions of the same name, such
-as `faultcast.scan`.
+In [Python](python.md), most commands are functions of the same name.
 """
 
 
