@@ -1,6 +1,39 @@
-"""``python -m faultcast``."""
+"""The ``faultcast`` program, and ``python -m faultcast``."""
 
-from faultcast.cli.main import main
+import io
+import os
+import sys
+from contextlib import suppress
+
+
+def run() -> None:
+    """Prepare the process before the slow imports, so that Ctrl-C is safe during them too."""
+    with suppress(KeyboardInterrupt):
+        from faultcast.cli import signals
+
+        try:
+            signals.stop_on_signals()
+            _prepare_streams()
+            from faultcast.cli.main import main
+
+            main()
+        except Exception:
+            if not signals.stopping():
+                raise
+        finally:
+            signals.finish()
+    sys.exit(130)
+
+
+def _prepare_streams() -> None:
+    """A stream may be closed, and a terminal's encoding may lack a letter."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -1,5 +1,6 @@
 """Standard error: notes, errors and progress."""
 
+import atexit
 import os
 import sys
 from collections.abc import Iterator
@@ -37,7 +38,7 @@ def _bars() -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-    return Progress(
+    bars = Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
@@ -47,6 +48,9 @@ def _bars() -> "Progress":
         refresh_per_second=4,
         redirect_stdout=False,
     )
+    # The cursor comes back even if the work is abandoned.
+    atexit.register(bars.live.stop)
+    return bars
 
 
 @contextmanager

@@ -1,15 +1,15 @@
-"""The entry point: runs a command and turns each failure into a message and an exit code."""
+"""The table of commands, and running one of them."""
 
-import os
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
-from faultcast.cli.console import progress_display, say
+from faultcast.cli.console import progress_display
+from faultcast.cli.failures import report_failure
 from faultcast.cli.option_groups import expand_groups
-from faultcast.core.errors import FaultcastError
+from faultcast.core.errors import InputError
 from faultcast.core.progress import showing_progress
 from faultcast.core.version import __version__
 
@@ -21,12 +21,10 @@ COMMANDS = {
     "Service": ["serve", "tokens"],
 }
 
-INTERRUPTED = 130
-
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"faultcast {__version__}")
+        print(f"faultcast {__version__}", flush=True)
         raise typer.Exit
 
 
@@ -43,9 +41,7 @@ def build_app(only: str | None = None) -> typer.Typer:
     """The application; with just the command named ``only``, if there is such a command."""
     app = typer.Typer(
         callback=_root,
-        no_args_is_help=True,
         add_completion=False,
-        pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
@@ -56,23 +52,19 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
+    """Run a command and exit. Typer's own loop would answer several failures with 1."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    code = 0 if arguments else InputError.exit_code
+    arguments = arguments or ["--help"]
     try:
-        with showing_progress(progress_display()):
-            build_app(arguments[0] if arguments else None)(arguments, prog_name="faultcast")
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
-    except Exception as error:
-        if os.environ.get("FAULTCAST_DEBUG"):
-            raise
-        say("error", _describe(error))
-        sys.exit(error.exit_code if isinstance(error, FaultcastError) else FaultcastError.exit_code)
-    sys.exit(0)
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, FaultcastError | OSError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "Out of memory."
-    return f"Unexpected {type(error).__name__}: {error} (set FAULTCAST_DEBUG=1 for the traceback)"
+        command = typer.main.get_command(build_app(arguments[0]))
+        with (
+            showing_progress(progress_display()),
+            command.make_context("faultcast", list(arguments)) as context,
+        ):
+            command.invoke(context)
+    except typer.Exit as stop:
+        code = code or stop.exit_code
+    except (Exception, KeyboardInterrupt, SystemExit) as error:
+        code = report_failure(error)
+    sys.exit(code)

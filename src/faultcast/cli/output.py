@@ -2,20 +2,26 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from faultcast.cli.console import discard, say
+from faultcast.cli.console import say
 from faultcast.core.errors import InputError, unknown_name
-from faultcast.core.files import atomic_write
+from faultcast.core.files import atomic_write, check_writable
 from faultcast.core.report import Report
-from faultcast.reports.formats import SUFFIXES, render
+from faultcast.reports.formats import SUFFIXES, WRITERS, render
 
 ROW_FORMATS = ("text", "json", "csv", "markdown")
-CLOSED_PIPE = 141
+STANDARD_OUTPUT = Path("-")
+# Whoever asks for one of these would not want plain text under that name.
+_FOREIGN_SUFFIXES = (
+    *(".xlsx", ".xls", ".ods", ".tsv", ".parquet", ".arff"),
+    *(".pdf", ".docx", ".png", ".svg", ".xml", ".yaml", ".yml", ".jsonl"),
+)
 
 
 def format_option(formats: Sequence[str]) -> Any:
@@ -40,12 +46,29 @@ TopOption = Annotated[
 
 def check_destination(path: Path, inputs: Sequence[str | Path] = ()) -> None:
     """Refuse, before any long work, a file that cannot be written or is one of the inputs."""
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder.")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-    if path.is_file() and any(Path(other).is_file() and path.samefile(other) for other in inputs):
-        raise InputError(f"Will not write over {path}: it is one of the inputs.")
+    if path == STANDARD_OUTPUT:
+        raise InputError("This command writes a file, so -o needs a name.")
+    check_writable(path)
+    for other in inputs:
+        with suppress(OSError):  # An input that is not there is for its reader to report.
+            if path.is_file() and path.samefile(other):
+                raise InputError(f"Will not write over {path}: it is one of the inputs.")
+
+
+def _chosen_format(format: str | None, path: Path | None, formats: Sequence[str]) -> str:
+    suffix = path.suffix.lower() if path else ""
+    chosen = (format or SUFFIXES.get(suffix) or "text").lower()
+    if not format and (chosen not in formats or suffix in _FOREIGN_SUFFIXES):
+        endings = [ending for ending, name in SUFFIXES.items() if name in formats]
+        raise InputError(
+            f"This command cannot write {suffix} files. End the name in one of: "
+            f"{', '.join(endings)}; or give --format."
+        )
+    if chosen in WRITERS and chosen not in formats:
+        raise InputError(f"This command cannot write {chosen}. Choose from: {', '.join(formats)}.")
+    if chosen not in formats:
+        raise unknown_name("format", chosen, formats)
+    return chosen
 
 
 class Output:
@@ -60,10 +83,8 @@ class Output:
         inputs: Sequence[str | Path] = (),
         top: int | None = None,
     ) -> None:
-        by_suffix = SUFFIXES.get(path.suffix.lower()) if path else None
-        self.format = (format or by_suffix or "text").lower()
-        if self.format not in formats:
-            raise unknown_name("format", self.format, formats)
+        path = None if path == STANDARD_OUTPUT else path
+        self.format = _chosen_format(format, path, formats)
         if path:
             check_destination(path, inputs)
         self.path = path
@@ -96,8 +117,5 @@ def _write_standard_output(text: str) -> None:
             rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.flush()
     except OSError as error:
-        discard(sys.stdout)
-        if isinstance(error, BrokenPipeError):
-            # Typer would answer 1, which means a failed gate.
-            raise typer.Exit(CLOSED_PIPE) from None
+        error.filename = "standard output"
         raise

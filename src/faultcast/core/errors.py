@@ -26,6 +26,13 @@ class MissingExtraError(InputError):
         )
 
 
+def describe(error: Exception) -> str:
+    """The error as a sentence; the system's without its number, and after the file's name."""
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not in a table, with the nearest ones that are."""
     from difflib import get_close_matches

@@ -1,8 +1,9 @@
 """Writing files so that a crash or a full disk leaves the old one whole."""
 
 import os
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,34 +11,67 @@ from faultcast.core.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+# These name a stream, even one that the shell has pointed at a plain file.
+_STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a path that `atomic_write` could not write, or should not replace."""
+    if problem := _obstacle(path):
+        raise InputError(f"Cannot write {path}: {problem}.")
+
 
 @contextmanager
 def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
-    """Open a file that replaces ``path`` only once it is complete."""
+    """Open a file that replaces ``path`` only once it is complete. A link is followed."""
     path = Path(path)
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder.")
-    if path.exists() and not path.is_file():
-        # A pipe or a device such as /dev/null must be written to, never replaced.
-        with path.open("wb") as device:
-            yield device
-        return
-    target = path.resolve()
+    check_writable(path)
+    try:
+        with path.open("ab") if _is_stream(path) else _draft_of(_followed(path)) as file:
+            yield file
+    except OSError as error:
+        if error.strerror:
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        file = draft.open("xb")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    try:
-        with file:
+        with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    except OSError as error:
-        error.filename = error.filename or str(path)
-        raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device such as /dev/null must be written to, never replaced."""
+    return path.exists() and (not path.is_file() or path.parent in _STREAM_FOLDERS)
+
+
+def _followed(path: Path) -> Path:
+    # Path.resolve raises on a loop of links, but only before Python 3.13.
+    return Path(os.path.realpath(path))
+
+
+def _obstacle(path: Path) -> str | None:
+    try:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if stat.S_ISDIR(path.stat().st_mode):
+                return "it is a folder"
+            if _is_stream(path):
+                return None
+            if not os.access(path, os.W_OK):
+                return "it is read-only"
+        folder = _followed(path).parent
+        if not folder.is_dir():
+            return f"there is no folder {folder}"
+    except OSError as error:
+        return error.strerror
+    return None if os.access(folder, os.W_OK) else f"the folder {folder} is read-only"

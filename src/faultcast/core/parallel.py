@@ -1,11 +1,16 @@
 """Map work over this machine's cores, or over a Dask cluster."""
 
+import os
+import signal
+import sys
 import threading
+import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
-from queue import SimpleQueue
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from faultcast.core.errors import FaultcastError, InputError, MissingExtraError
@@ -63,6 +68,30 @@ def parallel_map(
     return _on_cores(function, items, jobs, isolated)
 
 
+def stream_map(
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
+) -> Iterator[Result]:
+    """Like ``map``, in other processes. Only a few items are read ahead, which bounds memory."""
+    from joblib import Parallel, delayed
+
+    parallel = Parallel(
+        jobs or -1,
+        backend="loky",
+        return_as="generator",
+        batch_size=1,
+        initializer=_follow_parent,
+        initargs=(os.getpid(),),
+    )
+    with _starting_workers():
+        results = parallel(map(delayed(function), items))
+    try:
+        for result in results:  # noqa: UP028 (`yield from` would close it, with a warning)
+            yield result
+    finally:
+        with warnings.catch_warnings(action="ignore"):
+            results.close()
+
+
 def _attempt(function: Callable[[Any], Any], item: Any) -> Any:
     try:
         return function(item)
@@ -94,11 +123,18 @@ def _on_cores(
             if not isolated and finished.empty() and (own := next(_taken(waiting), None)):
                 with threadpool_limits(1), showing_progress(None):
                     finished.put((own[0], _attempt(function, own[1])))
-            yield finished.get()
+            yield _next_finished(finished)
     finally:
         waiting.clear()
         for worker in workers:
             worker.stop()
+
+
+def _next_finished(finished: SimpleQueue[Finished]) -> Finished:
+    # Ctrl-C does not end an endless wait on Windows, nor anywhere once polars is imported.
+    while True:
+        with suppress(Empty):
+            return finished.get(timeout=0.2)
 
 
 class _Worker(threading.Thread):
@@ -117,6 +153,7 @@ class _Worker(threading.Thread):
         self._stopped = threading.Event()
         self._changing = threading.Lock()
         self._executor: Any = None
+        self._scratch: TemporaryDirectory[str] | None = None
 
     def run(self) -> None:
         if self._stopped.wait(self._delay) or not self._waiting:
@@ -131,18 +168,31 @@ class _Worker(threading.Thread):
             self._stopped.set()
             if self._executor:
                 self._executor.shutdown(kill_workers=True)
+            if self._scratch:
+                self._scratch.cleanup()
+
+    def _new_executor(self) -> Any:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        # A killed process cannot remove its own temporary files.
+        self._scratch = self._scratch or TemporaryDirectory(
+            prefix="faultcast-", ignore_cleanup_errors=True
+        )
+        environment = _ONE_THREAD | {"TMPDIR": self._scratch.name}
+        return ProcessPoolExecutor(
+            1, initializer=_follow_parent, initargs=(os.getpid(),), env=environment
+        )
 
     def _call(self, function: Callable[[Any], Any], item: Any) -> Any:
-        from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+        from joblib.externals.loky import BrokenProcessPool
 
         try:
             with self._changing:
                 if self._stopped.is_set():
                     return None
-                self._executor = self._executor or ProcessPoolExecutor(
-                    1, initializer=_follow_parent, env=_ONE_THREAD
-                )
-                future = self._executor.submit(function, item)
+                self._executor = self._executor or self._new_executor()
+                with _starting_workers():
+                    future = self._executor.submit(function, item)
             return future.result()
         except BrokenProcessPool as error:
             with self._changing:
@@ -155,19 +205,35 @@ class _Worker(threading.Thread):
             )
 
 
-def _follow_parent() -> None:
-    """End this worker when its parent is killed, and leave Ctrl-C to the parent."""
-    import os
-    import signal
-    import time
+@contextmanager
+def _starting_workers() -> Iterator[None]:
+    """Processes started within are deaf to Ctrl-C from birth, and so print no traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
 
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
+    resource_tracker.ensure_running()  # Starting it unblocks the signal, so that comes first.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _follow_parent(parent: int) -> None:
+    """End this worker when its parent is killed, and leave Ctrl-C to the parent."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _on_cluster(
