@@ -1,6 +1,7 @@
 """Settings: flags first, then ``faultcast.toml`` or ``[tool.faultcast]``, then defaults."""
 
 import os
+import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, ClassVar
 
 from faultcast.core.errors import InputError, unknown_name
 from faultcast.core.files import StrPath
+from faultcast.core.toml import parse_toml, read_toml_bytes
 
 OWN_FILE = "faultcast.toml"
 PROJECT_FILE = "pyproject.toml"
@@ -94,7 +96,7 @@ def settings_in(folder: Path, read: Callable[[str], bytes | None] | None = None)
     """The settings that a folder's own files hold, if any. ``read`` stands in for the disk."""
     for name in (OWN_FILE, PROJECT_FILE):
         path = folder / name
-        content = read(name) if read else path.read_bytes() if path.is_file() else None
+        content = read(name) if read else read_toml_bytes(path) if path.is_file() else None
         if (table := written_table(content, path)) is not None:
             return _validate(table, path)
     return None
@@ -103,21 +105,22 @@ def settings_in(folder: Path, read: Callable[[str], bytes | None] | None = None)
 def written_table(content: bytes | None, path: Path) -> Any:
     """What a file has to say to faultcast, not yet validated; None if nothing."""
     # Another tool's broken pyproject.toml is no reason to stop.
-    if content is None or (path.name == PROJECT_FILE and b"faultcast" not in content):
+    if content is None or (path.name == PROJECT_FILE and b"faultcast" not in content.lower()):
         return None
-    table = _parse(content, path)
-    if isinstance(tools := table.get("tool"), dict) and "faultcast" in tools:
-        return tools["faultcast"]
-    return table if path.name == OWN_FILE else None
-
-
-def _parse(content: bytes, path: Path) -> dict[str, Any]:
-    import tomllib
-
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+    table = parse_toml(content, path)
+    tools = table.get("tool")
+    ours = [
+        (holder, name)
+        for holder in (tools if isinstance(tools, dict) else {}, table)
+        for name in holder
+        if name.lower() == "faultcast"
+    ]
+    if not ours:
+        return table if path.name == OWN_FILE else None
+    holder, name = ours[0]
+    if len(ours) > 1 or (path.name == OWN_FILE and len(table) > 1):
+        raise InputError(f"{path} has settings both under its faultcast heading and elsewhere.")
+    return holder[name]
 
 
 def _validate(table: Any, path: Path) -> Settings:
@@ -130,20 +133,35 @@ def _validate(table: Any, path: Path) -> Settings:
         key = written.replace("-", "_").lower()
         if key not in KEYS:
             raise InputError(f"{path}: {unknown_name('setting', written, KEYS)}")
-        if key in _NOT_IN_FILES:
-            raise InputError(f"{path}: a file cannot set {key}; {_NOT_IN_FILES[key]} instead.")
-        # Pydantic would take true for 1, and so for a gate that nothing fails.
-        if isinstance(value, bool) and key != "cache":
-            raise InputError(f"{path}: the setting {key} cannot be {str(value).lower()}.")
-        values[key] = [value] if key in _LISTS and isinstance(value, str) else value
+        if key in values:
+            raise InputError(f"{path} sets {key} twice.")
+        if problem := _mistake(key, value):
+            raise InputError(f"{path}: the setting {key} {problem}.")
+        values[key] = [value] if key in _LISTS and isinstance(value, str | int) else value
     try:
         settings = TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(
-            f"{path}: the setting {first['loc'][0]} cannot be {first['input']!r}. {first['msg']}."
+            f"{path}: the setting {first['loc'][0]} cannot be {reprlib.repr(first['input'])}. "
+            f"{first['msg']}."
         ) from error
     return settings.with_flags(bugs=settings.bugs and path.parent / expand_home(settings.bugs))
+
+
+def _mistake(key: str, value: Any) -> str | None:
+    """What is wrong with a value that its type would let through."""
+    if key in _NOT_IN_FILES:
+        return f"cannot be in a file; {_NOT_IN_FILES[key]} instead"
+    # Pydantic would take true for 1, and so for a gate that nothing fails.
+    if isinstance(value, bool) and key != "cache":
+        return f"cannot be {str(value).lower()}"
+    # Between double quotes, TOML reads the \b of a pattern or the \t of src\tests as an escape.
+    escapes = set("\b" if key.endswith("_patterns") else "\b\f\n\r\t")
+    for text in value if isinstance(value, list) else [value]:
+        if isinstance(text, str) and escapes & set(text):
+            return f"holds a control character: {text!r}. Write backslashes in 'single quotes'"
+    return None
 
 
 def expand_home(path: StrPath) -> Path:
