@@ -77,7 +77,8 @@ class Findings:
         features = self.forecast.snapshot.features
         identity = _identity(self.forecast)
         measures = {name: values.tolist() for name, values in features.items()}
-        return {**identity, **measures, "lines": identity["lines"]}
+        blobs = self.forecast.snapshot.evidence["blob"]
+        return {**identity, "content_hash": blobs, **measures, "lines": identity["lines"]}
 
     @cached_property
     def _reading(self) -> ReadingList | None:
@@ -125,8 +126,7 @@ class Findings:
             )
         elif reading:
             yield f"No {self.level} is short enough for this budget."
-        if recipe := self.model.describe().get("recipe"):
-            yield f"Ranked by {recipe}, trained on this repository's past alone."
+        yield from self.model.remarks()
         yield str(
             self._verdict
             or "There is too little history, or there are too few fixes, for a back-test."

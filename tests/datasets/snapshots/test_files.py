@@ -132,3 +132,26 @@ def test_what_follows_each_cutoff_is_known_at_the_next(story):
     assert len(cutoffs) >= 4
     assert all(later - earlier >= HORIZON for earlier, later in pairwise(times))
     assert past_cutoffs(history, 2) == cutoffs[-2:]
+
+
+def test_moved_lines_bring_their_fixes_and_are_not_new(story):
+    for version in range(4):
+        story.commit("Fix a crash", {"src/a.py": code(*range(39), version + 100)}, day=1)
+    halves = {"src/a.py": code(*range(20)), "src/split.py": code(*range(20, 40))}
+    story.commit("Split the module", halves, day=1)
+    story.commit("Add a module", {"src/fresh.py": code(*range(50, 70))}, day=1)
+    snapshot = taken(story)
+    inherited, new = feature(snapshot, "inherited_fixes"), feature(snapshot, "new_lines_h12")
+    assert inherited["src/split.py"] == pytest.approx(
+        feature(snapshot, "fix_likeness_h48")["src/a.py"] / 2
+    )
+    assert inherited["src/fresh.py"] == inherited["src/a.py"] == 0
+    assert (new["src/split.py"], new["src/fresh.py"]) == (0, 20)
+
+
+def test_the_same_fixes_are_a_greater_surplus_in_a_younger_file(story):
+    story.commit("Add a module", {"src/c.py": code(*range(20)).replace("v", "c")}, day=700)
+    for name in "acacac":
+        story.append("Fix a crash", f"src/{name}.py", day=730)
+    surplus = feature(taken(story), "fix_surplus_h48")
+    assert surplus["src/c.py"] > surplus["src/a.py"] > surplus["src/b.py"]

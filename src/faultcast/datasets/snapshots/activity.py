@@ -19,8 +19,7 @@ def activity(past: Past, age_days: Floats) -> dict[str, Floats]:
     work, days = past.work, past.days_ago
     last_year = days < YEAR / DAY
     churn = work.added + work.deleted
-    # A commit that sweeps over many files says little about any one of them.
-    edits = work.is_edit / np.sqrt(work.spread)
+    edits = work.edits
     features = {
         "commits": past.total(),
         "commits_last_year": past.total(last_year),

@@ -9,6 +9,7 @@ from faultcast.core.progress import track
 from faultcast.core.snapshot import DAY, Snapshot
 from faultcast.datasets.snapshots.activity import activity
 from faultcast.datasets.snapshots.dates import horizon_end
+from faultcast.datasets.snapshots.growth import growth, surpluses
 from faultcast.datasets.snapshots.neighbours import neighbours
 from faultcast.datasets.snapshots.text import Texts, read_texts
 from faultcast.datasets.snapshots.work import Past, Work, largest
@@ -29,11 +30,13 @@ def file_snapshots(history: History, commits: Sequence[int]) -> list[Snapshot]:
 def _snapshot(history: History, work: Work, at: int, tree: Tree, texts: Texts) -> Snapshot:
     commits = history.commits
     now = int(commits.landed[at])
-    past = Past.of_files(tree, work.between(NONE, at), now)
+    done = work.between(NONE, at)
+    past = Past.of_files(tree, done, now)
     features = {
         "lines": tree.lines.astype(np.float64),
         **texts.counts,
         **activity(past, _age_days(history, at)[tree.file]),
+        **growth(history, tree, done, now),
     }
     later_fixes = None
     if (end := horizon_end(history, at)) is not None:
@@ -46,8 +49,8 @@ def _snapshot(history: History, work: Work, at: int, tree: Tree, texts: Texts) -
         project_days=float(now - commits.time[: at + 1].min()) / DAY,
         paths=tree.path,
         lines=tree.lines,
-        features=features | neighbours(tree.path, texts, features),
-        evidence={"latest_fix": past.latest_fixes(history)},
+        features=features | surpluses(features) | neighbours(tree.path, texts, features),
+        evidence={"latest_fix": past.latest_fixes(history), "blob": tree.blob},
         later_fixes=later_fixes,
     )
 

@@ -12,6 +12,7 @@ from faultcast.datasets.code_metrics import measure_blobs
 from faultcast.datasets.snapshots.activity import activity
 from faultcast.datasets.snapshots.dates import horizon_end
 from faultcast.datasets.snapshots.files import file_snapshots
+from faultcast.datasets.snapshots.neighbours import namesakes
 from faultcast.datasets.snapshots.spans import Spans, Tracker
 from faultcast.datasets.snapshots.work import Past, Work, fading, largest
 from faultcast.history.line_history import past_hunks
@@ -27,6 +28,7 @@ FILE_FEATURES = (
     *("lines", "distinct_words", "maturity", "busy_weeks", "busy_months", "added_h4", "added_h12"),
     *("fixes_last_year", "fix_likeness_h4", "fix_likeness_h48", "edits_by_turn"),
     *("folder_fixes", "folder_edits", "vocabulary_fixes", "vocabulary_edits"),
+    *("additions_h4", "fix_surplus_h48", "inherited_fixes"),
 )
 
 
@@ -98,14 +100,20 @@ def _snapshot(history: History, work: Work, of_files: Snapshot, files: list[_Fil
         **{name: units[name].astype(np.float64) for name in METRICS},
         **activity(past, written["age_days"]),
         **{f"file_{name}": of_files.features[name][rows] for name in FILE_FEATURES},
+        "file_functions": np.bincount(rows)[rows].astype(np.float64),
+        "file_function_lines": np.bincount(rows, written["lines"])[rows].astype(np.float64),
+        "one_liner": (written["lines"] == 1).astype(np.float64),
     }
     names = zip(units.owners, units.names, strict=True)
     return replace(
         of_files,
         paths=[of_files.paths[row] for row in rows.tolist()],
         lines=written["lines"].astype(np.int64),
-        features=features,
-        evidence={"latest_fix": past.latest_fixes(history)},
+        features=features | namesakes(units.names, features),
+        evidence={
+            "latest_fix": past.latest_fixes(history),
+            "blob": [of_files.evidence["blob"][row] for row in rows.tolist()],
+        },
         later_fixes=_later_fixes(history, work, files, len(units), of_files.commit),
         places={
             "name": [f"{owner}.{name}" if owner else name for owner, name in names],

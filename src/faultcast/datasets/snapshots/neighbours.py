@@ -22,16 +22,13 @@ _AVERAGE_WORDS = 20.0
 
 
 def neighbours(paths: list[str], texts: Texts, own: dict[str, Floats]) -> dict[str, Floats]:
-    size = _to_mean(own["lines"] ** _SIZE_EXPONENT)
-    fixes, edits = _to_mean(own["fix_likeness_h48"]), _to_mean(own["edits_h4"])
+    size, fixes, edits = _shared_out(own)
     folders, _, names = zip(*(path.rpartition("/") for path in paths), strict=True)
     stems, _, endings = zip(*(name.rpartition(".") for name in names), strict=True)
-    named = [(row, word.lower()) for row, stem in enumerate(stems) for word in _WORD.findall(stem)]
 
     each = np.arange(len(paths))
     folder, stem, ending = (_Groups(each, _numbered(keys)) for keys in (folders, stems, endings))
-    name = _Groups(np.array([row for row, _ in named], np.int64), _numbered(w for _, w in named))
-    word = _Groups(texts.row, texts.word)
+    name, word = _by_words(stems), _Groups(texts.row, texts.word)
     return {
         "folder_fixes_last_year": folder.others(own["fixes_last_year"]),
         "folder_fixes": folder.rate(fixes, size),
@@ -43,6 +40,29 @@ def neighbours(paths: list[str], texts: Texts, own: dict[str, Floats]) -> dict[s
         "vocabulary_fixes": word.typical_rate(fixes, size),
         "vocabulary_edits": word.typical_rate(edits, size),
     }
+
+
+def namesakes(names: list[str], own: dict[str, Floats]) -> dict[str, Floats]:
+    """For functions: the same of those with their name, or with a word of it."""
+    size, fixes, edits = _shared_out(own)
+    name, word = _Groups(np.arange(len(names)), _numbered(names)), _by_words(names)
+    return {
+        "namesake_fixes": name.rate(fixes, size),
+        "namesake_edits": name.rate(edits, size),
+        "namesake_word_fixes": word.rate(fixes, size),
+        "namesake_word_edits": word.rate(edits, size),
+    }
+
+
+def _shared_out(own: dict[str, Floats]) -> tuple[Floats, Floats, Floats]:
+    """Each row's size, fixes and edits, where 1 is average."""
+    size = own["lines"] ** _SIZE_EXPONENT
+    return _to_mean(size), _to_mean(own["fix_likeness_h48"]), _to_mean(own["edits_h4"])
+
+
+def _by_words(names: Iterable[str]) -> "_Groups":
+    pairs = [(row, word.lower()) for row, name in enumerate(names) for word in _WORD.findall(name)]
+    return _Groups(np.array([row for row, _ in pairs], np.int64), _numbered(w for _, w in pairs))
 
 
 class _Groups:

@@ -73,6 +73,11 @@ class Work:
             message_length=np.array([len(message) for message in commits.message])[commit],
         )
 
+    @property
+    def edits(self) -> Floats:
+        """A commit that sweeps over many files says little about any one of them."""
+        return np.asarray(self.is_edit / np.sqrt(self.spread))
+
     def take(self, rows: Ints | slice) -> Self:
         return replace(self, **{f.name: getattr(self, f.name)[rows] for f in fields(self)})
 

@@ -12,8 +12,12 @@ FAMILIES = {
     "file": ("file_*",),
     "folder": ("folder_*",),
     "likeness": ("vocabulary_*", "namesake_*", "language_*"),
+    "inheritance": ("inherited_*",),
     "fixes": ("fix*",),
-    "novelty": ("added_*", "deleted_*", "churn_*", "fresh_*", "maturity", "age_days"),
+    "novelty": (
+        *("added_*", "additions_*", "new_lines_*", "deleted_*", "churn_*", "fresh_*"),
+        *("maturity", "age_days"),
+    ),
     "changes": ("commits*", "*edits*", "busy_*", "authors*", "days_since_change", "patches"),
     "todos": ("todos",),
     "code": ("*",),

@@ -71,6 +71,9 @@ class Forecaster(Protocol):
     def describe(self) -> dict[str, object]:
         """What a stored score should say about where it came from."""
 
+    def remarks(self) -> list[str]:
+        """What people should be told of that."""
+
     def forecast(self, snapshot: Snapshot) -> Forecast: ...
 
     def contributions(self, snapshot: Snapshot) -> Floats:

@@ -33,6 +33,9 @@ class FixRateModel:
     def describe(self) -> dict[str, object]:
         return {"model": self.prior.id, "adapted": self.step is not None}
 
+    def remarks(self) -> list[str]:
+        return []
+
     def forecast(self, snapshot: Snapshot) -> Forecast:
         shares = shares_of(self.prior.inputs(snapshot) @ self.weights)
         expected = self.prior.total_fixes(snapshot) * shares

@@ -13,6 +13,7 @@ MAX_REASONS = 3
 # A family is worth naming once it raises the expected fixes by a tenth.
 LEAST_CONTRIBUTION = np.log(1.1)
 _LEAST_ADDED_LINES = 10
+_SIMILAR_CODE = ("vocabulary", "similar code is")
 
 
 @dataclass(frozen=True)
@@ -112,14 +113,22 @@ def _folder(facts: _Facts) -> str | None:
 
 
 def _likeness(facts: _Facts) -> str | None:
-    rate, done = max((facts["vocabulary_fixes"], "fixed"), (facts["vocabulary_edits"], "changed"))
-    return f"similar code is {done} {rate - 1:.0%} more than average" if rate > 1.05 else None
+    kin, are = ("namesake", "its namesakes are") if facts.snapshot.places else _SIMILAR_CODE
+    rate, done = max((facts[f"{kin}_fixes"], "fixed"), (facts[f"{kin}_edits"], "changed"))
+    return f"{are} {done} {rate - 1:.0%} more than average" if rate > 1.05 else None
 
 
 def _file(facts: _Facts) -> str | None:
     if fixes := facts["file_fixes_last_year"]:
         return f"its file had {counted(fixes, 'fix')} {facts.lately}"
     return None
+
+
+def _inheritance(facts: _Facts) -> str | None:
+    if (lines := facts["inherited_lines"]) < _LEAST_ADDED_LINES:
+        return None
+    source = "files with past fixes" if facts["inherited_fixes"] >= 1 else "other files"
+    return f"took over about {counted(lines, 'line')} from {source}"
 
 
 def _todos(facts: _Facts) -> str | None:
@@ -135,6 +144,7 @@ _WORDINGS: dict[str, Callable[[_Facts], str | None]] = {
     "file": _file,
     "folder": _folder,
     "likeness": _likeness,
+    "inheritance": _inheritance,
     "fixes": _fixes,
     "novelty": _novelty,
     "changes": _changes,

@@ -9,6 +9,7 @@ import polars as pl
 from faultcast.core.arrays import Floats
 from faultcast.core.dataset import Dataset
 from faultcast.core.snapshot import Snapshot
+from faultcast.models.findings import describe_findings, findings
 from faultcast.models.fitting import fit_model
 from faultcast.models.fix_rate.families import membership
 from faultcast.models.fix_rate.forecast import Forecast
@@ -31,7 +32,14 @@ class RecipeModel:
 
     def describe(self) -> dict[str, object]:
         origin = self.model.provenance
-        return {"model": origin.data_digest[:12], "recipe": str(origin.recipe), "seed": origin.seed}
+        made = {"model": origin.data_digest[:12], "recipe": str(origin.recipe), "seed": origin.seed}
+        return made | findings(self.model)
+
+    def remarks(self) -> list[str]:
+        return [
+            f"Ranked by {self.model.provenance.recipe}, trained on this repository's past alone.",
+            *describe_findings(findings(self.model)),
+        ]
 
     def forecast(self, snapshot: Snapshot) -> Forecast:
         risk = self.model.risk(self._matrix(snapshot))
