@@ -1,6 +1,6 @@
 """Mean AUC of recipes on public tables, within a release and across releases and projects.
 
-python benchmarks/table_accuracy.py FOLDS [--recipes NAME...] [--tasks NAME...] [--seeds N] [--bare]
+python -m benchmarks.table_accuracy FOLDS [--recipes NAME...] [--tasks NAME...] [--bare]
 
 FOLDS holds a CSV for each NASA-8 set, with the `fold` of every row. Tables are read by name,
 so set FAULTCAST_DATA to use a local copy. Models are calibrated as `train` does it; `--bare`

@@ -1,6 +1,6 @@
 """Score the prior on pool repositories that it was not trained on, beside variants of it.
 
-python benchmarks/prior/experiment.py 'clones/{owner}/{name}' --work snapshots
+python -m benchmarks.prior.experiment 'clones/{owner}/{name}' --work snapshots
 
 To try a feature, add it in faultcast.datasets.snapshots, use a new work folder, and compare
 with --without its name. Differences come with their standard error over repositories.
@@ -11,32 +11,42 @@ from fnmatch import fnmatchcase
 from itertools import compress, pairwise
 
 import numpy as np
-from pool import add_arguments, load_pool
-from training import features_of, fit_prior
 
+from benchmarks.prior.pool import add_arguments, load_pool
+from benchmarks.prior.training import features_of, fit_prior
+from benchmarks.prior.variants import with_hindsight, with_member
 from faultcast.core.snapshot import HORIZON
 from faultcast.evaluation.backtest import OURS, Backtest, can_be_judged
 from faultcast.evaluation.effort import READING_SHARE, recall_at_effort
 from faultcast.evaluation.reliability import brier_score, calibration_error
 from faultcast.models.fix_rate.families import FAMILIES, membership
-from faultcast.models.fix_rate.model import FixRateModel, PriorLearner
+from faultcast.models.fix_rate.model import PriorLearner
 from faultcast.workflows.forecasting import DATES
 
 
-def held_out(pool, features, folds, adapt=True):
-    """Each repository's forecasts, by a prior that never saw it."""
-    names, forecasts = sorted(pool), {}
-    for fold in range(folds):
+def priors_without(pool, features, folds):
+    """For each repository, a prior that never saw it."""
+    names, priors = sorted(pool), {}
+    for fold in range(folds := folds or len(names)):
         tested = names[fold::folds]
         prior = fit_prior({name: pool[name] for name in names if name not in tested}, features)
-        for name in tested:
-            learner, snapshots = PriorLearner(prior), yearly(pool[name])
-            models = [
-                learner(snapshots[:date][-DATES:]) if adapt else FixRateModel(prior)
-                for date in range(len(snapshots))
-            ]
-            forecasts[name] = [m.forecast(s) for m, s in zip(models, snapshots, strict=True)]
+        priors |= dict.fromkeys(tested, prior)
+    return priors
+
+
+def forecasts_by(priors, pool, adapt=True):
+    forecasts = {}
+    for name, snapshots in pool.items():
+        learner, snapshots = PriorLearner(priors[name]), yearly(snapshots)
+        forecasts[name] = [
+            learner(snapshots[:date][-DATES:] if adapt else []).forecast(snapshot)
+            for date, snapshot in enumerate(snapshots)
+        ]
     return forecasts
+
+
+def held_out(pool, features, folds):
+    return forecasts_by(priors_without(pool, features, folds), pool)
 
 
 def yearly(snapshots):
@@ -103,38 +113,64 @@ def print_calibration(forecasts, by_size):
     )
 
 
-def main():
+def all_features(pool):
+    return features_of(next(snapshot for some in pool.values() for snapshot in some))
+
+
+def print_hindsight(pool, folds):
+    told = {name: with_hindsight(yearly(snapshots)) for name, snapshots in pool.items()}
+    blind, seeing = (
+        scores(held_out(told, features, folds))[OURS]
+        for features in (all_features(pool), all_features(told))
+    )
+    print_row("with hindsight", seeing, blind)
+
+
+def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
     parser.add_argument("--level", default="file")
-    parser.add_argument("--folds", type=int, default=5, help="the pool's size leaves one out")
+    parser.add_argument("--folds", type=int, help="by default, each repository is left out alone")
     parser.add_argument("--without", nargs="+", default=[], help="patterns of features to drop")
     parser.add_argument("--families", action="store_true", help="drop each family in turn")
-    arguments = parser.parse_args()
+    parser.add_argument("--members", nargs="+", default=[], help="recipes to blend in, in turn")
+    parser.add_argument("--hindsight", action="store_true", help="let it see later years' fixes")
+    return parser.parse_args()
 
-    def run(level, choose=list, **options):
-        pool = load_pool(arguments, level)
-        features = features_of(next(s for some in pool.values() for s in some))
-        return held_out(pool, choose(features), arguments.folds, **options)
 
-    level = arguments.level
-    forecasts = run(level)
-    of_files = run("file") if level == "function" else None
+def main():
+    arguments = parse_arguments()
+    pool, folds, of_files = load_pool(arguments, arguments.level), arguments.folds, None
+    if arguments.level == "function":
+        files = load_pool(arguments, "file")
+        of_files = held_out(files, all_features(files), folds)
+    features = all_features(pool)
+    priors = priors_without(pool, features, folds)
+    forecasts = forecasts_by(priors, pool)
     found = scores(forecasts, of_files)
     ours = found[OURS]
+
+    def compare(name, variant):
+        print_row(name, scores(variant, of_files)[OURS], ours)
+
     print(f"{f'mean of {len(ours)} repositories':26}   {'auc':26} {'top10':26} effort20")
     for ranking, rows in found.items():
         print_row(ranking, rows, ours)
     if of_files:
         print_against_whole_files(forecasts, of_files)
-    print_row("prior alone", scores(run(level, adapt=False), of_files)[OURS], ours)
-    for pattern in arguments.without:
-        fewer = run(level, lambda all_, p=pattern: [f for f in all_ if not fnmatchcase(f, p)])
-        print_row(f"without {pattern}", scores(fewer, of_files)[OURS], ours)
-    for column, family in enumerate(FAMILIES if arguments.families else ()):
-        fewer = run(level, lambda all_, c=column: list(compress(all_, ~membership(all_)[:, c])))
-        print_row(f"without {family}", scores(fewer, of_files)[OURS], ours)
-    print_calibration(forecasts, run(level, lambda _: ["lines"]))
+    print_calibration(forecasts, held_out(pool, ["lines"], folds))
+    compare("prior alone", forecasts_by(priors, pool, adapt=False))
+    dropped = {p: [fnmatchcase(name, p) for name in features] for p in arguments.without}
+    if arguments.families:
+        dropped |= dict(zip(FAMILIES, membership(features).T, strict=True))
+    for name, drop in dropped.items():
+        if any(drop):
+            kept = list(compress(features, np.logical_not(drop)))
+            compare(f"without {name}", held_out(pool, kept, folds))
+    for recipe in arguments.members:
+        compare(f"with {recipe}", with_member(forecasts, recipe, features))
+    if arguments.hindsight:
+        print_hindsight(pool, folds)
 
 
 if __name__ == "__main__":

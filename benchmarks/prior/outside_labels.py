@@ -1,6 +1,6 @@
 """Back-test the shipped model against fixes that an issue tracker names, not our own rule.
 
-    python benchmarks/prior/outside_labels.py REPO LABELS.csv
+    python -m benchmarks.prior.outside_labels REPO LABELS.csv
 
 The labels are those of ApacheJIT (Keshavarz and Nagappan): columns commit_id and fix. The
 forecasts never see them.

@@ -1,13 +1,12 @@
 """Rebuild the shipped priors from clones of the repositories in pool.csv.
 
-python benchmarks/prior/rebuild.py 'clones/{owner}/{name}' --work snapshots
+python -m benchmarks.prior.rebuild 'clones/{owner}/{name}' --work snapshots
 """
 
 import argparse
 
-from pool import add_arguments, load_pool
-from training import features_of, fit_prior
-
+from benchmarks.prior.pool import add_arguments, load_pool
+from benchmarks.prior.training import features_of, fit_prior
 from faultcast.models.fix_rate.prior import Prior
 
 

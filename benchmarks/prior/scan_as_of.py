@@ -1,6 +1,6 @@
 """Print a checkout's ranking as JSON, by a prior trained only on fixes known at its last commit.
 
-    python benchmarks/prior/scan_as_of.py 'clones/{owner}/{name}' CHECKOUT --work snapshots
+    python -m benchmarks.prior.scan_as_of 'clones/{owner}/{name}' CHECKOUT --work snapshots
 
 The shipped prior has seen other repositories' later years. This shows what that is worth.
 """
@@ -8,9 +8,8 @@ The shipped prior has seen other repositories' later years. This shows what that
 import argparse
 import json
 
-from pool import add_arguments, load_pool
-from training import features_of, fit_prior
-
+from benchmarks.prior.pool import add_arguments, load_pool
+from benchmarks.prior.training import features_of, fit_prior
 from faultcast.core.snapshot import HORIZON
 from faultcast.datasets.snapshots.dates import past_cutoffs
 from faultcast.datasets.snapshots.files import file_snapshots
