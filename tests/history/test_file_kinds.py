@@ -8,13 +8,15 @@ from tests.support.repositories import code
 
 KINDS = {
     Kind.PRODUCT: "app.py src/contest.py lib/latest.rb src/testing.py lib/spec/parser.rb bin/Run.SH"
-    " src/main/java/com/example/App.java app/com/example/App.java src/deps/graph.ts src/Audit.java",
+    " src/main/java/com/example/App.java app/com/example/App.java src/deps/graph.ts src/Audit.java"
+    " src/app.config.ts shop/setup.py src/ci/run.py",
     Kind.TEST: "tests/a.py src/a_test.go a.spec.ts src/__tests__/a.js spec/a.rb conftest.py"
     " src/test/java/A.java App.Tests/A.cs ParserTest.kt benches/a.rs testdata/in.json",
     Kind.DOC: "README.md docs/conf.py examples/a.c CHANGES.rst",
     Kind.VENDORED: "vendor/a/a.go deps/lua/a.c web/node_modules/a/a.js third_party/a/test/a.cc",
     Kind.GENERATED: "web/a.min.js api/a.pb.go a_pb2.py dist/a.js Form.Designer.cs",
-    Kind.OTHER: "Makefile package.json logo.png .c/config",
+    Kind.OTHER: "Makefile package.json logo.png .c/config setup.py Build.ps1 mix.exs ci/run.sh"
+    " web/webpack.config.js .eslintrc.js .github/label.py app/build.gradle.kts",
 }
 
 

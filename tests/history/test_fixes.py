@@ -62,10 +62,12 @@ def test_a_fix_named_only_by_its_merge_counts_once_and_from_the_merge(story, fix
     story.branch("topic")
     story.append("Part one", "app.py", branch="topic")
     story.append("Part two", "app.py", branch="topic")
+    story.append("Fix a typo", "app.py", branch="topic")
     merge = story.merge("topic", message="Merge pull request #4 from a/topic\n\nFix a crash")
     rows = fixes()["fixes"]
     assert subjects(rows) == ["Part two", "Part one"]
     assert story.sha(merge)[:7] in rows[0]["why"]
+    assert [row["files"] for row in rows] == [["app.py"], ["app.py"]]
     history = read_history(story.path)
     assert (history.changes.is_fix.sum(), history.commits.fix_known[1]) == (1, history.head)
     assert not read_history(story.path, "topic").commits.is_fix.any()

@@ -37,7 +37,13 @@ _NAMES = {
     Kind.TEST: r"test[_-].*|conftest\.py|tests?\.(?:py|rs)|.*[._-](?:unit)?tests?\.\w+"
     r"|.*\.(?:spec|test-d|bench|cy)\.\w+|.*_spec\.(?:rb|lua|js|cr)"
     r"|(?-i:\w+(?:Tests?|TestCase|[a-z]IT)\.(?:java|kt|scala|groovy|cs|php|swift))",
+    # Settings of tools, written in a language. An app.config.ts is the product's own.
+    Kind.OTHER: r"\..+|(?:grunt|gulp|nox|danger)file\..+|.+\.gradle\.kts|mix\.exs"
+    r"|(?:webpack|rollup|vite|vitest|jest|babel|eslint|prettier|stylelint|commitlint|playwright"
+    r"|cypress|karma|tailwind|postcss|tsup)\.(?:.+\.)?conf(?:ig)?\..+",
 }
+_TOP_SCRIPTS = re.compile(r"setup\.py|(?:build|release|autogen)\.(?:sh|ps1)", re.IGNORECASE)
+_TOOL_FOLDERS = (".github/", ".gitlab/", ".circleci/", ".ci/", ".mvn/", ".devcontainer/", "ci/")
 _MARKUP = r".*\.(?:md|mdx|markdown|rst|adoc|rdoc|tex)"
 _NOTICE = r"readme|change(?:s|log)|news|licen[sc]e"
 _DOCUMENT = re.compile(rf"{_MARKUP}|.*\.txt|(?:{_NOTICE}).*", re.IGNORECASE)
@@ -73,6 +79,8 @@ def kind_of(path: str) -> Kind:
         return kind
     if syntax_of(name) is None:
         return Kind.DOC if _DOCUMENT.fullmatch(name) else Kind.OTHER
+    if path.startswith(_TOOL_FOLDERS) or _TOP_SCRIPTS.fullmatch(path):
+        return Kind.OTHER
     match = _NAME.fullmatch(name)
     return Kind[match.lastgroup] if match and match.lastgroup else Kind.PRODUCT
 

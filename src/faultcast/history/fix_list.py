@@ -35,7 +35,9 @@ def list_decisions(
     """Newest first. By default for each commit in scope that anything suggested to be a fix."""
     changes = history.changes
     paths: dict[int, list[str]] = {}
-    mending = changes.is_fix & changes.selected
+    # Of a branch's edits to one file only the first is the fix, but all belong to it.
+    on_branch = history.commits.fix_known[changes.commit] != changes.commit
+    mending = (changes.is_fix | (on_branch & changes.counted)) & changes.selected
     for commit, path in zip(
         changes.commit[mending].tolist(), changes.path[mending].tolist(), strict=True
     ):

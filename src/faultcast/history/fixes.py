@@ -62,7 +62,9 @@ def decide_fixes(
 
     is_fix = claimed & (eligible | (forced & ~commits.is_merge))
     known = np.arange(len(log))
-    for merge, branch in _named_by_merges(log, claimed, forced, eligible & ~denied, is_fix):
+    # "Fix typo" does not become a fix by sitting on a fix's branch.
+    refused = np.isin(known, list(why)) & ~claimed
+    for merge, branch in _named_by_merges(log, claimed, forced, eligible & ~refused, is_fix):
         is_fix[branch], known[branch] = True, merge
         why.update(dict.fromkeys(branch.tolist(), f"merge {commits.sha[merge][:7]}: {why[merge]}"))
     for merge in np.flatnonzero(commits.is_merge).tolist():

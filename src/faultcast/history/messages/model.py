@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from faultcast.history.messages.terms import cue_words, message_terms
+from faultcast.history.messages.terms import cue_words, message_terms, own_words
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -41,7 +41,7 @@ def shipped_model() -> TextModel:
 
 def evidence_of_fix(subject: str, body: str) -> str:
     """The words that a reader would point to, those of the subject before those of the body."""
-    for text in (subject, body):
+    for text in own_words(subject, body):
         found = cue_words(text)
         if words := [f'"{found[cue]}"' for cue in _QUOTABLE if cue in found]:
             return f"message says {' and '.join(words[:_QUOTED_WORDS])}"

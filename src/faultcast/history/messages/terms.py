@@ -44,13 +44,22 @@ _CUES = {word: f"@{cue}" for cue, words in _CUE_WORDS.items() for word in words.
 
 _STEM_LETTERS = 6
 _BODY_CHARACTERS = 1000
+_BODY_CHARACTERS_WITH_BOILERPLATE = 4000
 _SUBJECT_CHARACTERS = 300
 _SHORT_BODY_WORDS = 40
 _BODY_STRENGTH = 0.5
 _CUE_STRENGTH = 2.0
 
-_WORD = re.compile(r"[a-z]+(?:'t)?")
-_TRAILER = re.compile(r"^(?:[a-z]+(?:-[a-z]+)+: |\(cherry picked).*", re.IGNORECASE | re.MULTILINE)
+_WORD = re.compile(r"fixed-[a-z]+|[a-z]+(?:'t)?")
+# What tools and pull-request templates write: trailers, headings, questions, boxes that are not
+# ticked, lists of choices, and the commits that a script squashed.
+_BOILERPLATE = re.compile(
+    r"^(?:[a-z]+(?:-[a-z]+)+: |\(cherry picked|#{1,6} |[-*] (?:\[ \]|[^\n?]{0,120}\?(?: |$))"
+    r"|\[[\w ]+\||[0-9a-f]{7,12} \[|closes #\d+ from ).*|(?s:<!--.*?(?:-->|\Z))",
+    re.IGNORECASE | re.MULTILINE,
+)
+# The labelled messages have this word for a link.
+_LINK, _LINK_WORD = re.compile(r"https?://\S+"), "URL"
 # GitHub lists a squashed branch's commits in the body; "* fix review notes" is not its purpose.
 _SQUASHED = re.compile(r"\(#\d+\)\s*$")
 _SQUASHED_COMMIT = re.compile(r"^\* .*", re.MULTILINE)
@@ -70,11 +79,8 @@ def message_terms(subject: str, body: str) -> dict[str, float]:
     >>> sorted(message_terms("Fix parsing", ""))[:4]
     ['@fix', '@fix parsin', '@fix&@fix', '^ @fix']
     """
-    subject = subject[:_SUBJECT_CHARACTERS]
+    subject, body = own_words(subject, body)
     terms: dict[str, float] = {}
-    body = _TRAILER.sub("", body[:_BODY_CHARACTERS])
-    if _SQUASHED.search(subject):
-        body = _SQUASHED_COMMIT.sub("", body)
     if length := len(body.split()):
         # A long explanation mentions errors and fixes in passing.
         damping = min(1.0, math.sqrt(_SHORT_BODY_WORDS / length))
@@ -87,9 +93,18 @@ def message_terms(subject: str, body: str) -> dict[str, float]:
     return terms
 
 
+def own_words(subject: str, body: str) -> tuple[str, str]:
+    """The start of the subject and of the body, as far as their author wrote them."""
+    subject = subject[:_SUBJECT_CHARACTERS]
+    body = _BOILERPLATE.sub("", body[:_BODY_CHARACTERS_WITH_BOILERPLATE])
+    if _SQUASHED.search(subject):
+        body = _SQUASHED_COMMIT.sub("", body)
+    return _LINK.sub(_LINK_WORD, subject), _LINK.sub(_LINK_WORD, body)[:_BODY_CHARACTERS]
+
+
 def cue_words(text: str) -> dict[str, str]:
     """The first word of the text for each cue in it."""
-    words = _WORD.findall(text[:_BODY_CHARACTERS].lower())
+    words = _WORD.findall(text.lower())
     return {_CUES[word]: word for word in reversed(words) if word in _CUES}
 
 
