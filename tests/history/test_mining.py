@@ -226,4 +226,4 @@ def test_the_cache_version_changes_with_what_is_mined(tmp_path):
         for column in vars(getattr(log, name)).values()
     ]
     # A new checksum needs a new LOG_VERSION, or users keep stale logs.
-    assert (LOG_VERSION, zlib.crc32(repr(content).encode())) == ("9b1e37c2", 18075282)
+    assert (LOG_VERSION, zlib.crc32(repr(content).encode())) == ("5d0c84af", 18075282)

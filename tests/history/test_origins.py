@@ -41,6 +41,26 @@ def test_the_origin_wrote_the_line_that_the_fix_rewrites(story, bug):
     assert_origin(story, bug)
 
 
+@pytest.mark.parametrize("rest", [code(*range(10, 30)), None], ids=["split", "dissolved"])
+def test_a_line_moved_to_another_file_keeps_its_origin(story, bug, rest):
+    story.commit("Add a helper", {"util.py": code(*range(100, 160))})
+    moved = code(*range(5), "bug", *range(6, 10))
+    story.commit("Split", {"app.py": rest, "util.py": story.files()["util.py"] + moved})
+    story.commit("Split again", {"util.py": code(*range(100, 160)), "new.py": f"# Parts\n{moved}"})
+    replace_line(story, "Fix a crash", code("bug"), code(5), "new.py")
+    assert_origin(story, bug)
+
+
+def test_a_copy_and_a_lone_line_belong_to_whoever_put_them_there(story, bug):
+    copied = story.commit("Copy", {"copy.py": code(*range(3, 5), "bug", *range(6, 9))})
+    replace_line(story, "Fix a crash", code("bug"), code(5), "copy.py")
+    assert_origin(story, copied)
+    files = {"app.py": code(*range(10, 30)), "lone.py": code("x", "y", "bug", "z")}
+    rewritten = story.commit("Rework", files)
+    replace_line(story, "Fix another crash", code("bug"), code(5), "lone.py")
+    assert_origin(story, rewritten)
+
+
 @pytest.mark.parametrize(("day", "fresh_wins"), [(100, False), (399, True)])
 def test_only_a_much_fresher_neighbour_outweighs_the_rewritten_line(story, bug, day, fresh_wins):
     neighbour = replace_line(story, "Beside it", code(6), code("other"), day=day)

@@ -24,7 +24,7 @@ from faultcast.history.mining.store import ObjectStore
 from faultcast.history.repository import Repository
 
 # Change this whenever mining would record anything differently; a test watches for that.
-LOG_VERSION = "9b1e37c2"
+LOG_VERSION = "5d0c84af"
 _CLASSIFIER = Path(__file__).with_name("messages")
 
 NO_VERDICTS = Verdicts(np.zeros(0), [])

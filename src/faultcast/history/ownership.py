@@ -28,7 +28,7 @@ def line_owners(
         Rows of ``history.changes``, such as ``history.tree().version``.
     plain
         Answer as ``git blame`` does. By default a line keeps its owner when it is re-indented
-        or moved within its file, and through reformatting and ignored revisions.
+        or moved, even to another file, and through reformatting and ignored revisions.
     """
     for version, owners in replay(history, versions, plain=plain):
         yield version, np.array(owners, dtype=np.int64)
@@ -44,7 +44,7 @@ def replay(
     wanted[np.fromiter(versions, dtype=np.int64)] = True
     carried = np.ones(len(log.carries.change), dtype=bool)
     if plain:
-        carried = log.carries.source != changes.base[log.carries.change]
+        carried = log.commits.is_merge[changes.commit[log.carries.change]]
     needed, users = _dependencies(log, wanted)
 
     rows = np.flatnonzero(needed)

@@ -57,9 +57,13 @@ def _spans(history: History, fixing: Ints) -> list[Ints]:
     """Base, change, clue, start and end of each range of lines that gives a clue; by base."""
     chosen = np.zeros(len(history.changes), dtype=bool)
     chosen[fixing] = True
+    cuts, carries = history.log.cuts, history.log.carries
+    within_file = carries.source == history.changes.base[carries.change]
     ranges = []
-    for clue, runs in ((Clue.REMOVED, history.log.cuts), (Clue.MOVED, history.log.carries)):
-        kept = chosen[runs.change]
+    for clue, runs, kept in (
+        (Clue.REMOVED, cuts, chosen[cuts.change]),
+        (Clue.MOVED, carries, chosen[carries.change] & within_file),
+    ):
         start = runs.old_start[kept]
         ranges.append((runs.change[kept], clue.value, start, start + runs.count[kept]))
     hunks = history.hunks

@@ -72,8 +72,9 @@ def _from_its_files(
 ) -> tuple[History, Origins] | None:
     """None where only the whole history will do.
 
-    Seen through a few files, a rename looks like a new file and mass reformatting like a small
-    edit. So each answer is checked against its whole commit, and the search goes on behind it.
+    Seen through a few files, a rename or a move looks like new code, and mass reformatting like a
+    small edit. So each answer is checked against its whole commit, and the search goes on
+    behind it.
     """
     if _count_parents(store, sha) != 1:
         return None
@@ -96,7 +97,9 @@ def _from_its_files(
             return None if is_new else (history, origins)
 
         [diffs] = diff_commits(store, [log.commits.sha[origin]])
-        if earlier := {diff.old_path for diff in diffs if diff.path in paths} - paths:
+        followed = [diff for diff in diffs if diff.path in paths]
+        sources = {move.old_path for diff in followed for move in diff.moves}
+        if earlier := (sources | {diff.old_path for diff in followed}) - paths:
             paths, log = paths | earlier, None
         elif _is_reformatting(log.commits.message[origin], diffs):
             ignored = (*settings.ignore_revisions, log.commits.sha[origin])

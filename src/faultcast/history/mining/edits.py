@@ -39,7 +39,8 @@ _PUNCTUATION = b"()[]{},;'\"\\"
 class Edit:
     """``hunks``, ``carries`` and ``cuts`` are as in the log's tables of those names.
 
-    ``generated`` is None unless the patch adds or removes a header that says so.
+    ``generated`` is None unless the patch adds or removes a header that says so. ``old_code``
+    and ``new_code`` hold the changed lines without whitespace and comments.
     """
 
     hunks: Sequence[Hunk] = ()
@@ -53,6 +54,8 @@ class Edit:
     generated: bool | None = None
     minified: bool = False
     digest: int = 0
+    old_code: Sequence[bytes] = ()
+    new_code: Sequence[bytes] = ()
 
 
 def looks_generated(content: bytes) -> bool:
@@ -90,6 +93,7 @@ def read_edit(patch: bytes, syntax: Syntax) -> Edit:
     old_text = _code(patch, b"-", syntax) if edit.deleted else []
     new_text = _code(patch, b"+", syntax) if edit.added else []
     old, new = _squeeze(old_text, syntax), _squeeze(new_text, syntax)
+    edit.old_code, edit.new_code = old, new
     old_code, new_code = b"".join(old), b"".join(new)
     if old_code or new_code:
         edit.digest = zlib.crc32(new_code, zlib.crc32(old_code) + 1)
@@ -109,6 +113,11 @@ def read_edit(patch: bytes, syntax: Syntax) -> Edit:
         edit.cuts = ()
         edit.depth = _depth_of_layout(patch, syntax)
     return edit
+
+
+def removed_code(patch: bytes, syntax: Syntax) -> list[bytes]:
+    """The lines that a patch removes, without whitespace and comments."""
+    return _squeeze(_code(patch, b"-", syntax), syntax)
 
 
 @cache

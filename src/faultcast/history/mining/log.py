@@ -58,8 +58,8 @@ class Placements:
 class Carries:
     """Runs of added lines that are not new.
 
-    They come from the version ``source``: the base, if they were moved or re-indented, or else
-    another parent's side of a merge.
+    They come from the version ``source``: the base, if they were moved or re-indented; another
+    file's base, if they were moved from there; or another parent's side of a merge.
     """
 
     change: Ints

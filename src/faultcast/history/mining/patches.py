@@ -7,20 +7,23 @@ from typing import IO
 
 from faultcast.core.errors import InputError
 from faultcast.history.git import GitError, as_input, decode
-from faultcast.history.mining.edits import Edit, read_edit, read_hunks
+from faultcast.history.mining.edits import Edit, read_edit, read_hunks, removed_code
+from faultcast.history.mining.moves import FEWEST_LINES, Move, Side, find_moves
 from faultcast.history.mining.store import ObjectStore
 from faultcast.history.mining.syntax import Syntax, syntax_of
 
 # Among more added and deleted files than this, git finds only the renames that keep the
 # content or the file's own name. That bounds the time of a huge commit.
 RENAME_CANDIDATES = 1000
+# Code is followed from file to file while a commit's patches are held, so within this size.
+MOST_BYTES_FOR_MOVES = 16 * 2**20
 
 # Every line of content starts with a sign, so none can be mistaken for these.
 _COMMIT = b"\n\x01"
 _FILE = b"\ndiff --git "
 
 _LIST = ("diff-tree", "-r", "--raw", "--no-abbrev", "--root", "--always", "--format=%x01")
-_PATCH = ("-p", "-U0", "--full-index", "--irreversible-delete")
+_PATCH = ("-p", "-U0", "--full-index")
 _RENAMES = ("-M", f"-l{RENAME_CANDIDATES}")
 _CHUNK_BYTES = 2**20
 _BLOBS = re.compile(rb"\nindex (\w+)\.\.(\w+)")
@@ -37,6 +40,7 @@ class FileDiff:
     old_blob: str
     blob: str
     edit: Edit | None = None
+    moves: Sequence[Move] = ()
 
 
 Reader = Callable[[bytes, Syntax], Edit]
@@ -101,15 +105,17 @@ def _list(store: ObjectStore, options: Sequence[str], input: bytes) -> list[list
 
 def _parse(output: IO[bytes], read: Reader) -> list[list[FileDiff]]:
     commits: list[list[FileDiff]] = []
-    by_blobs: dict[tuple[bytes, bytes], list[FileDiff]] = {}
+    reading = _CommitReader(b"", read)
     for block in _blocks(output):
         for place, text in enumerate(block.split(_COMMIT)):
             listing, *patches = text.split(_FILE)
             if place or (listing and not commits):
-                by_blobs = {}
-                commits.append(_parse_listing(listing, by_blobs))
+                reading.finish()
+                reading = _CommitReader(listing, read)
+                commits.append(reading.diffs)
             for patch in patches:
-                _attach(patch, by_blobs, read)
+                reading.attach(patch)
+    reading.finish()
     return commits
 
 
@@ -125,39 +131,71 @@ def _blocks(output: IO[bytes]) -> Iterator[bytes]:
     yield b"".join(pending)
 
 
-def _parse_listing(
-    listing: bytes, by_blobs: dict[tuple[bytes, bytes], list[FileDiff]]
-) -> list[FileDiff]:
-    diffs = []
-    for row in listing.split(b"\n:")[1:]:
-        facts, *paths = row.rstrip(b"\n").split(b"\t")
-        if not paths:  # git died in mid-line, and its exit code will say so
-            break
+class _CommitReader:
+    """One commit's list of files, which is followed by their patches."""
+
+    def __init__(self, listing: bytes, read: Reader) -> None:
+        self.diffs: list[FileDiff] = []
+        self._read = read
+        self._by_blobs: dict[tuple[bytes, bytes], list[FileDiff]] = {}
+        self._removed: list[Side] = []
+        self._added: list[Side] = []
+        self._deletions: list[tuple[str, bytes, Syntax]] = []
+        for row in listing.split(b"\n:")[1:]:
+            facts, *paths = row.rstrip(b"\n").split(b"\t")
+            if not paths:  # git died in mid-line, and its exit code will say so
+                break
+            self._list(facts, paths)
+        self._room = MOST_BYTES_FOR_MOVES if len(self.diffs) > 1 else 0
+
+    def _list(self, facts: bytes, paths: list[bytes]) -> None:
         old_mode, mode, old_blob, blob, _ = facts.split()
         # Links and submodules are as good as absent.
         old_id = old_blob.decode() if old_mode.startswith(b"10") else ""
         new_id = blob.decode() if mode.startswith(b"10") else ""
         if old_id == new_id and (len(paths) == 1 or not new_id):
-            continue
+            return
         path = _unquote(paths[-1])
         diff = FileDiff(_unquote(paths[0]) if len(paths) > 1 else path, path, old_id, new_id)
-        diffs.append(diff)
-        if new_id:
-            by_blobs.setdefault((old_blob if old_id else b"0" * len(blob), blob), []).append(diff)
-    return diffs
+        self.diffs.append(diff)
+        absent = b"0" * len(blob)
+        blobs = (old_blob if old_id else absent, blob if new_id else absent)
+        self._by_blobs.setdefault(blobs, []).append(diff)
 
-
-def _attach(
-    patch: bytes, by_blobs: dict[tuple[bytes, bytes], list[FileDiff]], read: Reader
-) -> None:
-    start = patch.find(b"\n@@ ")
-    if start < 0 and b"\nBinary files " in patch:
-        return
-    if blobs := _BLOBS.search(patch):
+    def attach(self, patch: bytes) -> None:
+        start = patch.find(b"\n@@ ")
+        if (start < 0 and b"\nBinary files " in patch) or not (blobs := _BLOBS.search(patch)):
+            return
+        self._room -= len(patch)
         # Files with the same content before and after have the same patch.
-        for diff in by_blobs.pop((blobs[1], blobs[2]), ()):
-            if syntax := syntax_of(diff.path):
-                diff.edit = read(patch[start:], syntax) if start >= 0 else Edit()
+        for diff in self._by_blobs.pop((blobs[1], blobs[2]), ()):
+            if not (syntax := syntax_of(diff.path)):
+                continue
+            if diff.blob:
+                diff.edit = self._read(patch[start:], syntax) if start >= 0 else Edit()
+                self._take_code(diff, diff.edit)
+            elif start >= 0 and self._room > 0:
+                self._deletions.append((diff.path, patch[start:], syntax))
+
+    def _take_code(self, diff: FileDiff, edit: Edit) -> None:
+        old, new = edit.old_code, edit.new_code
+        edit.old_code = edit.new_code = ()
+        if self._room > 0 and edit.code_deleted >= FEWEST_LINES:
+            self._removed.append(Side(diff.old_path, old, [hunk[:2] for hunk in edit.hunks], new))
+        if self._room > 0 and edit.code_added >= FEWEST_LINES:
+            self._added.append(Side(diff.path, new, [hunk[2:] for hunk in edit.hunks], old))
+
+    def finish(self) -> None:
+        if not self._added:
+            return
+        for path, patch, syntax in self._deletions:
+            code = removed_code(patch, syntax)
+            self._removed.append(Side(path, code, [(0, len(code))], ()))
+        moves: dict[str, list[Move]] = {}
+        for path, move in find_moves(self._removed, self._added):
+            moves.setdefault(path, []).append(move)
+        for diff in self.diffs if moves else ():
+            diff.moves = moves.get(diff.path, ())
 
 
 def _unquote(path: bytes) -> str:

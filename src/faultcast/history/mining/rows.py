@@ -33,9 +33,12 @@ class RowWriter:
             {v.diff.blob for v, edit in zip(versions, edits, strict=True) if edit is None}
         )
         inheriting = []
+        bases = {(v.commit, v.diff.old_path): v.base for v in versions if v.diff.old_blob}
         for version, edit in zip(versions, edits, strict=True):
             if self._write(version, edit, counts, rows):
                 inheriting.append((version, bool(edit and edit.hunks)))
+            for old_path, *run in version.diff.moves:
+                rows["carries"].append((version.row, bases[version.commit, old_path], *run))
             if edit and version.others:
                 rows["carries"] += self._from_other_parents(version, edit, merged)
         self._drop_stale_marks(inheriting)
