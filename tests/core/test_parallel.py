@@ -1,5 +1,9 @@
 import os
+import sys
 import time
+from contextlib import closing
+
+import joblib
 
 from faultcast.core import parallel
 from faultcast.core.errors import FaultcastError
@@ -30,3 +34,15 @@ def test_a_worker_joins_work_that_lasts():
             break
     assert os.getpid() in processes
     assert len(processes) == 2
+
+
+def test_an_early_worker_joins_at_once_with_its_module_loaded(monkeypatch):
+    monkeypatch.setattr(parallel, "HEAD_START_SECONDS", 600)
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+    with parallel.early_worker("colorsys", None):
+        seen = parallel_map(
+            lambda _: time.sleep(0.05) or "colorsys" in sys.modules, range(2000), jobs=2
+        )
+        with closing(seen):
+            assert any(loaded for _, loaded in seen)

@@ -26,7 +26,12 @@ def evaluate(
     """Score a recipe on rows it never saw, beside the size baseline."""
     inputs = [*tables, *(test or []), *(reading.join or [])]
     destination = Output(format, output, formats=FORMATS, inputs=inputs)
-    from faultcast.workflows.evaluate import evaluate
-
     options = splitting.arguments() | recipe.arguments() | reading.arguments()
-    destination.write(evaluate(tables, test=test or None, jobs=jobs, **options))
+    from faultcast.core.parallel import early_worker
+
+    # A test table takes one fit, which needs no worker.
+    with early_worker("faultcast.evaluation.cells", 1 if test else jobs):
+        from faultcast.workflows.evaluate import evaluate
+
+        report = evaluate(tables, test=test or None, jobs=jobs, **options)
+    destination.write(report)
