@@ -5,6 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from faultcast.evaluation import grid
+from faultcast.evaluation.bench_file import read_bench_file
 from faultcast.workflows.bench import bench
 from tests.support.tables import metrics_dataset, metrics_frame
 
@@ -64,6 +65,61 @@ def test_a_failing_recipe_is_reported_and_the_rest_go_on():
     assert {row["recipe"] for row in report["ranking"]} == {"mine", "size baseline"}
 
 
+def test_failed_cells_fail_the_command_once_the_rest_is_written(cli, folder):
+    (described := folder / "bench.toml").write_text(
+        'tables = "app-*.csv"\nrecipes = ["naive-bayes", {recipe = "logistic", params.C = -1}]',
+        encoding="utf-8",
+    )
+    run = cli("bench", described, "--folds", 2, "-j", 1)
+    assert (run.code, "naive-bayes" in run.out) == (3, True)
+    assert "failed on 4 of 4 splits of app-1, app-2" in run.err
+    assert "4 of 12 cells failed" in run.err
+
+
+def test_cached_cells_keep_to_the_limit_and_a_named_store_is_left_alone(tmp_path, monkeypatch):
+    monkeypatch.setenv("FAULTCAST_CACHE", str(tmp_path))
+    monkeypatch.setenv("FAULTCAST_CACHE_MEGABYTES", "1")
+    (tmp_path / "entries").mkdir()
+    (tmp_path / "entries" / "history.faultcast").write_bytes(bytes(2**20 - 4000))
+    (tmp_path / "bench").mkdir()
+    (tmp_path / "bench" / "mine.npz").write_bytes(bytes(9000))
+    for store in (True, tmp_path / "named"):
+        bench(metrics_dataset(80), ["naive-bayes"], store=store, **QUICK)
+    sizes = {path.name: path.stat().st_size for path in (tmp_path / "bench").iterdir()}
+    assert sizes.pop("mine.npz") == 9000
+    assert 0 < sum(sizes.values()) <= 4000
+    assert len(list((tmp_path / "named").iterdir())) == 4
+
+
+def test_a_cache_that_cannot_be_written_costs_only_a_note(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("FAULTCAST_CACHE", str(tmp_path / "file"))
+    report = bench(metrics_dataset(80), ["naive-bayes"], **QUICK)
+    assert report["results"][0]["auc"] > 0.6
+    assert "Not every cell was stored" in report.notes[0]
+
+
+def test_too_few_tables_for_the_test_are_not_called_a_draw():
+    tables = {f"app {seed}": metrics_frame(80, seed) for seed in range(2)}
+    report = bench(tables, ["naive-bayes"], **QUICK)
+    assert [row["table"] for row in report["scores"]] == ["app 0", "app 1"]
+    assert "2 recipes take at least 6" in report.summary[0]
+
+
+def test_a_bench_file_is_read_in_any_letter_case_and_finds_tables_in_folders(folder):
+    (folder / "one").mkdir()
+    moved = (folder / "app-1.csv").rename(folder / "one" / "app-1.csv")
+    (described := folder / "bench.toml").write_text(
+        'Tables = "*/*.csv"\nTEST_SHARE = 0.2\nsheet = 2024\njoin = "app-2.csv"', encoding="utf-8"
+    )
+    assert read_bench_file(described) == {
+        "tables": [str(moved)],
+        "test_share": 0.2,
+        "sheet": "2024",
+        "join": [str(folder / "app-2.csv")],
+    }
+
+
 def test_a_bench_file_equals_its_flags(cli, folder):
     (described := folder / "bench.toml").write_text(
         'tables = ["app-*.csv"]\nrecipes = [{recipe = "logistic", params = {C = 0.1}}]\n'
@@ -77,24 +133,6 @@ def test_a_bench_file_equals_its_flags(cli, folder):
     assert from_flags["results"][0]["auc"] == pytest.approx(from_file["results"][0]["auc"])
 
 
-def test_a_factory_is_named_by_flag(cli, folder):
-    factory = "sklearn.naive_bayes:GaussianNB"
-    run = cli(
-        "bench",
-        *folder.glob("*.csv"),
-        "--recipe",
-        factory,
-        "--folds",
-        2,
-        "-j",
-        1,
-        "--format",
-        "csv",
-    )
-    assert run.out.startswith("table,recipe,auc,mcc")
-    assert run.out.count(factory) == 2
-
-
 @pytest.mark.parametrize(
     ("text", "says"),
     [
@@ -103,6 +141,11 @@ def test_a_factory_is_named_by_flag(cli, folder):
         ("tables = [", "TOML"),
         ('recipes = ["my:own"]', "only --recipe"),
         ("", "one table"),
+        ("seeds = true", "cannot be true"),
+        ("seeds = 1_000_000_000_000", "1,000 seeds"),
+        ('folds = "ten"', "folds: Input should be a valid integer"),
+        ('recipes = [{recipe = "size", nmae = "x"}]', "Did you mean name"),
+        ('recipes = [{recipe = "size", name = "table"}]', "choose another"),
     ],
 )
 def test_a_wrong_bench_file_is_explained(cli, tmp_path, text, says):

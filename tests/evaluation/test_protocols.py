@@ -116,9 +116,15 @@ def test_a_labelled_share_hides_training_labels_only():
 
 
 @pytest.mark.parametrize(
-    "options",
-    [{"name": "kfold"}, {"folds": 1}, {"repeats": 0}, {"test_share": 1}, {"labelled": 10}],
+    ("options", "says"),
+    [
+        ({"name": "kfold"}, "Did you mean k-fold"),
+        ({"folds": 1}, "at least 2 folds"),
+        ({"repeats": 0}, "Repeats must"),
+        ({"test_share": 1}, "test share"),
+        ({"labelled": 10}, "labelled share"),
+    ],
 )
-def test_bad_options_are_refused(options):
-    with pytest.raises(InputError):
+def test_bad_options_are_refused(options, says):
+    with pytest.raises(InputError, match=says):
         Protocol(**options)

@@ -1,13 +1,16 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
+from rich.console import Console
 
 from faultcast.core.report import Column, Report, Table
 from faultcast.reports.formats import render
+from faultcast.reports.terminal import print_report
 
 COLUMNS = [
     Column("path", "File", "path"),
@@ -21,10 +24,36 @@ def report_of(*paths, risk=0.5, **table):
     return Report("scan", "Title", {"revision": "abc"}, [Table("files", rows, COLUMNS, **table)])
 
 
+def on_a_terminal(report):
+    print_report(report, Console(file=(text := io.StringIO()), width=80))
+    return text.getvalue()
+
+
 def test_the_terminal_table_fits_80_columns_and_keeps_the_end_of_a_path():
-    text = render(report_of("深い/" * 40 + "parser.py"), "text")
+    text = on_a_terminal(report_of("深い/" * 40 + "parser.py"))
     assert max(map(cell_len, text.splitlines())) <= 80
     assert "parser.py" in text
+
+
+def test_a_terminal_keeps_the_whole_file_name():
+    name = "AnUncommonlyLongNameForAPropertyValueConverterFactory.cs"
+    text = on_a_terminal(report_of(f"src/deep/{name}"))
+    assert f"/{name}" in text
+    assert max(map(cell_len, text.splitlines())) <= 80
+
+
+def test_a_pipe_gets_the_whole_path():
+    assert "deep/" * 40 + "parser.py" in render(report_of("deep/" * 40 + "parser.py"), "text")
+
+
+def test_a_pipe_follows_the_columns_variable(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    assert "; ".join(["4 fixes in 12 months"] * 3) in render(report_of("deep/" * 20), "text")
+
+
+def test_markdown_hides_no_character_in_a_place_or_a_recipe():
+    assert "a.py:12" in render(report_of("a.py:12"), "markdown")
+    assert not re.search(":smile:|://", render(report_of(":smile: ftp://a"), "markdown"))
 
 
 def test_markup_and_escape_codes_stay_text_in_the_terminal():

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Row = dict[str, Any]
-Kind = Literal["text", "path", "list", "commit", "count", "number", "percent", "flag"]
+Kind = Literal["text", "path", "list", "commit", "count", "number", "percent", "p-value", "flag"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Table:
 
     JSON (under ``key``) and CSV hold every row with every key. Formats for people show
     ``columns``, and the first ``shown`` rows, highest first by the key ``ranked_by`` if given.
+    They end with the ``footer``, and set the ``best`` number of each row in bold.
     """
 
     key: str
@@ -38,11 +39,15 @@ class Table:
     title: str = ""
     shown: int | None = None
     ranked_by: str | None = None
+    best: Literal["highest", "lowest"] | None = None
+    footer: Row | None = None
 
 
 @dataclass(frozen=True)
 class Report:
     """What a command found. ``report["files"]`` reads it by its JSON keys.
+
+    ``faultcast.render(report, "text")`` writes it as the command line does, in any format.
 
     Attributes
     ----------
@@ -60,7 +65,7 @@ class Report:
 
     command: str
     title: str
-    fields: dict[str, Any] = field(default_factory=dict)
+    fields: dict[str, Any] = field(default_factory=dict, repr=False)
     tables: list[Table] = field(default_factory=list, repr=False)
     summary: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -1,20 +1,43 @@
 """A bench described in TOML. Its keys are those of the flags."""
 
-import tomllib
+import glob
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from faultcast.core.errors import InputError, unknown_name
+from faultcast.core.settings import expand_home
+from faultcast.core.toml import parse_toml, read_toml_bytes
 from faultcast.evaluation.methods import Method
 from faultcast.recipes.recipe import RecipeChoice
 
+_ONE_OR_MORE = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
+_Names = Annotated[list[str], _ONE_OR_MORE]
+
 
 class _Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", populate_by_name=True, alias_generator=lambda key: key.replace("_", "-")
-    )
+    # People write sheet = 2024 and positive = 1.
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_spelling(cls, written: Any) -> Any:
+        if isinstance(written, str):
+            return {"recipe": written}
+        if not isinstance(written, dict):
+            return written
+        values = {}
+        for spelled, value in written.items():
+            key = spelled.lower().replace("-", "_")
+            if key not in cls.model_fields:
+                raise unknown_name("key", spelled, (k.replace("_", "-") for k in cls.model_fields))
+            if key in values:
+                raise InputError(f"The key {spelled} is set twice.")
+            if isinstance(value, bool) and key != "positive":
+                raise InputError(f"The key {spelled} cannot be {str(value).lower()}.")
+            values[key] = str(value) if isinstance(value, bool) else value
+        return values
 
 
 class _Recipe(_Section):
@@ -27,16 +50,20 @@ class _Recipe(_Section):
     params: dict[str, Any] = {}
 
     def method(self) -> Method:
+        if ":" in self.recipe:
+            # A bench file may come with someone else's code.
+            raise InputError(f"The recipe {self.recipe} runs code, so only --recipe may name it.")
         options = self.model_dump(exclude={"recipe", "name"})
         return Method.of(RecipeChoice(self.recipe, **options), self.name)
 
 
 class _Reading(_Section):
     label: str | None = None
-    positive: str | int | None = None
+    positive: str | None = None
     id: str | None = None
-    drop: list[str] | None = None
-    keep: list[str] | None = None
+    drop: _Names | None = None
+    keep: _Names | None = None
+    join: _Names | None = None
     size: str | None = None
     group: str | None = None
     time: str | None = None
@@ -47,8 +74,8 @@ class _Reading(_Section):
 
 
 class _Bench(_Reading):
-    tables: list[str] = []
-    recipes: list[_Recipe] | None = None
+    tables: _Names = []
+    recipes: Annotated[list[_Recipe], _ONE_OR_MORE] | None = None
     seeds: list[int] | int | None = None
     protocol: str | None = None
     folds: int | None = None
@@ -61,36 +88,24 @@ class _Bench(_Reading):
 def read_bench_file(path: Path) -> dict[str, Any]:
     """Arguments for ``bench``. Tables are looked for beside the file, and may be patterns."""
     try:
-        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        for key in ("tables", "recipes", "drop", "keep"):
-            if isinstance(written.get(key), str):
-                written[key] = [written[key]]
-        if isinstance(recipes := written.get("recipes"), list):
-            written["recipes"] = [{"recipe": r} if isinstance(r, str) else r for r in recipes]
-        bench = _Bench.model_validate(written)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+        bench = _Bench.model_validate(parse_toml(read_toml_bytes(path), path))
     except ValidationError as error:
         first = error.errors()[0]
-        if first["type"] == "extra_forbidden":
-            section = _Recipe if len(first["loc"]) > 1 else _Bench
-            keys = [str(field.alias) for field in section.model_fields.values()]
-            raise unknown_name(f"key of {path}", str(first["loc"][-1]), keys) from error
-        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+        key = ".".join(map(str, first["loc"]))
+        cause = first.get("ctx", {}).get("error") or f"{key}: {first['msg']}."
+        raise InputError(f"{path}: {cause}") from error
     arguments = bench.model_dump(exclude_none=True)
-    arguments["tables"] = [found for table in bench.tables for found in _beside(path, table)]
+    for key in arguments.keys() & {"tables", "join"}:
+        arguments[key] = [found for table in arguments[key] for found in _beside(path, table)]
     if bench.recipes is not None:
-        if any(":" in entry.recipe for entry in bench.recipes):
-            # A bench file may come with someone else's code.
-            raise InputError("A module:factory recipe runs code, so only --recipe may name one.")
         arguments["recipes"] = [entry.method() for entry in bench.recipes]
     return arguments
 
 
 def _beside(path: Path, table: str) -> list[str]:
     """The files that match; otherwise the name as written, which may be a public set's."""
-    place = path.parent / table
-    found = [place] if place.is_file() else place.parent.glob(place.name or "*")
-    return sorted(str(file) for file in found if file.is_file()) or [table]
+    pattern = str(expand_home(table))
+    # Path.glob takes no absolute pattern.
+    matches = glob.glob(pattern, root_dir=path.parent, recursive=True)  # noqa: PTH207
+    names = [pattern] if (path.parent / pattern).is_file() else matches
+    return sorted(str(file) for name in names if (file := path.parent / name).is_file()) or [table]

@@ -2,28 +2,20 @@
 
 from dataclasses import replace
 
-from faultcast.core.errors import InputError
+from faultcast.core.errors import InputError, listed
 from faultcast.core.report import Column, Report, Row, Table
 from faultcast.evaluation.comparison import Comparison, compare
-from faultcast.evaluation.curves import mean_curves
-from faultcast.evaluation.measures import MEASURES
+from faultcast.evaluation.measures import LOWER_IS_BETTER, MEASURES
 from faultcast.evaluation.methods import SIZE_BASELINE
-from faultcast.evaluation.outcome import Outcome
+from faultcast.evaluation.outcome import Outcome, curves_of
 from faultcast.evaluation.wording import describe_comparison
-
-# As many as fit in a terminal or on a printed page.
-_RECIPES_ACROSS = 4
 
 
 def bench_report(grid: list[list[Outcome]], measure: str, notes: list[str]) -> Report:
     """``grid`` holds, for each table, the outcome of each method."""
     outcomes = [outcome for row in grid for outcome in row]
     failed = [outcome for outcome in outcomes if outcome.errors]
-    warnings = [
-        f"{outcome.method} failed on {len(outcome.errors)} of {len(outcome.cells)} splits of "
-        f"{outcome.plan.dataset.name}: {outcome.errors[0][1]}"
-        for outcome in failed
-    ]
+    warnings = _warnings(failed)
     if not any(outcome.results for outcome in outcomes if outcome.method != SIZE_BASELINE.name):
         raise InputError(f"No recipe finished on any table. {warnings[0]}")
     comparison = compare(grid, measure)
@@ -53,11 +45,11 @@ def bench_report(grid: list[list[Outcome]], measure: str, notes: list[str]) -> R
             "friedman_p": comparison.friedman_p,
             "critical_difference": comparison.critical_difference,
             "distributions": comparison.scores,
-            "curves": {row[0].plan.dataset.name: _curves(row) for row in grid},
+            "curves": {row[0].plan.dataset.name: curves_of(row) for row in grid},
         },
         [
             Table("results", results, _result_columns(measure) if len(grid) == 1 else []),
-            *_score_tables(grid, measure),
+            _score_table(grid, comparison, measure),
             *_comparison_tables(comparison, measure),
         ],
         summary=[
@@ -77,8 +69,17 @@ def _failures(outcome: Outcome) -> list[Row]:
     ]
 
 
-def _curves(row: list[Outcome]) -> dict[str, dict[str, list[float]]]:
-    return {outcome.method: found for outcome in row if (found := mean_curves(outcome.rankings))}
+def _warnings(failed: list[Outcome]) -> list[str]:
+    """One for each method and cause, however many tables it struck."""
+    alike: dict[tuple[str, str], list[Outcome]] = {}
+    for outcome in failed:
+        alike.setdefault((outcome.method, outcome.errors[0][1]), []).append(outcome)
+    return [
+        f"{method} failed on {sum(len(one.errors) for one in struck)} of "
+        f"{sum(len(one.cells) for one in struck)} splits of "
+        f"{listed(one.plan.dataset.name for one in struck)}: {error}"
+        for (method, error), struck in alike.items()
+    ]
 
 
 def _result_columns(measure: str) -> list[Column]:
@@ -86,26 +87,24 @@ def _result_columns(measure: str) -> list[Column]:
     return [Column("recipe", "Recipe"), *(MEASURES[name] for name in shown)]
 
 
-def _score_tables(grid: list[list[Outcome]], measure: str) -> list[Table]:
-    """Tables down and recipes across, in as many parts as it takes."""
+def _score_table(grid: list[list[Outcome]], comparison: Comparison, measure: str) -> Table:
+    """Tables down and recipes across."""
     rows: list[Row] = [
         {"table": row[0].plan.dataset.name}
         | {outcome.method: outcome.measures[measure] for outcome in row}
         for row in grid
     ]
-    if len(grid) == 1:
-        return [Table("scores", rows, [])]
     column = MEASURES[measure]
     across = [replace(column, key=outcome.method, title=outcome.method) for outcome in grid[0]]
-    return [
-        Table(
-            "scores",
-            rows,
-            [Column("table", "Table"), *across[at : at + _RECIPES_ACROSS]],
-            column.title,
-        )
-        for at in range(0, len(across), _RECIPES_ACROSS)
-    ]
+    means = {row["recipe"]: row[measure] for row in comparison.ranking}
+    return Table(
+        "scores",
+        rows,
+        [Column("table", "Table"), *across] if len(grid) > 1 else [],
+        column.title,
+        best="lowest" if measure in LOWER_IS_BETTER else "highest",
+        footer={"table": "Mean", **means},
+    )
 
 
 def _comparison_tables(comparison: Comparison, measure: str) -> list[Table]:
@@ -118,9 +117,9 @@ def _comparison_tables(comparison: Comparison, measure: str) -> list[Table]:
     pairs = [
         Column("against", "Against"),
         replace(column, key="difference", title="Difference"),
-        replace(column, key="low", title="95% from"),
-        replace(column, key="high", title="to"),
-        Column("p_holm", "Holm p", "number"),
+        replace(column, key="low", title="95% low"),
+        replace(column, key="high", title="95% high"),
+        Column("p_holm", "Holm p", "p-value"),
         Column("cliffs_delta", "Cliff's delta", "number", 2),
     ]
     best = comparison.ranking[0]["recipe"] if comparison.ranking else ""

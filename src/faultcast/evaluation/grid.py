@@ -1,17 +1,25 @@
 """Run every method on every split of every plan."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from faultcast.core.parallel import parallel_map
 from faultcast.core.progress import progress
+from faultcast.evaluation.batch import Batch
 from faultcast.evaluation.cells import Cell, run_cell
-from faultcast.evaluation.keys import code_version, data_key, digest, method_key, split_key
+from faultcast.evaluation.keys import (
+    code_version,
+    data_key,
+    digest,
+    method_key,
+    own_code,
+    split_key,
+)
 from faultcast.evaluation.methods import Method
 from faultcast.evaluation.outcome import Outcome
 from faultcast.evaluation.plan import Plan
-from faultcast.evaluation.store import CellResult, CellStore
+from faultcast.evaluation.store import CellStore
 
 
 @dataclass(frozen=True)
@@ -43,76 +51,53 @@ class Grid:
             method.pipeline()
         shared = self.scheduler or jobs != 1
         to_run = [method.on_one_thread() if shared else method for method in methods]
+        rows = list(self._batches(plans, methods, to_run))
+        # A second turn is needed only where a batch finds its stored cells out of date.
+        while waiting := [(batch, at) for row in rows for batch in row for at in batch.missing]:
+            self._run_cells(waiting, jobs)
+        return [
+            [
+                Outcome(plan, method.name, batch.results, batch.resumed, method.sizes(plan.dataset))
+                for method, batch in zip(methods, row, strict=True)
+            ]
+            for plan, row in zip(plans, rows, strict=True)
+        ]
+
+    def _batches(
+        self, plans: Sequence[Plan], methods: Sequence[Method], to_run: Sequence[Method]
+    ) -> Iterator[list[Batch]]:
         code = code_version() if self.scheduler else None
-        cells = [
-            Cell(plan.dataset, split, method, code)
-            for plan in plans
-            for method in to_run
-            for split in plan.splits
-        ]
-        keys = _keys(plans, methods) if self.store else []
-        stored = {
-            position: result
-            for position, key in enumerate(keys)
-            if self.store and (result := self.store.load(key))
-        }
-        results = replace(self, jobs=jobs)._run_others(cells, keys, stored)
-        outcomes, start = [], 0
+        own = [own_code(method) if self.store else "" for method in methods]
+        method_keys = [method_key(method) if self.store else "" for method in methods]
         for plan in plans:
-            outcomes.append(row := list[Outcome]())
-            for method in methods:
-                places = range(start, start := start + len(plan.splits))
-                resumed = sum(place in stored for place in places)
-                own = [results[at] for at in places]
-                row.append(Outcome(plan, method.name, own, resumed, method.sizes(plan.dataset)))
-        return outcomes
+            data = data_key(plan.dataset) if self.store else ""
+            splits = list(map(split_key, plan.splits)) if self.store else []
+            yield [
+                Batch(
+                    [Cell(plan.dataset, split, method, code) for split in plan.splits],
+                    [digest(data, key, split, code_version(), sources) for split in splits],
+                    self.store,
+                    witnessed=bool(sources),
+                )
+                for method, key, sources in zip(to_run, method_keys, own, strict=True)
+            ]
 
-    def _run_others(
-        self, cells: list[Cell], keys: list[str], stored: dict[int, CellResult]
-    ) -> dict[int, CellResult | Exception]:
-        results: dict[int, CellResult | Exception] = dict(stored)
-        # The largest go first, so that no core is left with a long cell at the end.
-        waiting = sorted(
-            (position for position in range(len(cells)) if position not in stored),
-            key=lambda at: (cells[at].method.size_only, -len(cells[at].split.train)),
-        )
+    def _run_cells(self, waiting: list[tuple[Batch, int]], jobs: int | None) -> None:
+        def turn(place: tuple[Batch, int]) -> tuple[bool, bool, int]:
+            """The largest go first, so that no core is left with a long cell at the end."""
+            batch, at = place
+            cell = batch.cells[at]
+            return cell.method.size_only, not batch.is_witness(at), -len(cell.split.train)
+
+        waiting = sorted(waiting, key=turn)
+        cells = [batch.cells[at] for batch, at in waiting]
         finishing = parallel_map(
-            run_cell,
-            [cells[position] for position in waiting],
-            jobs=self.jobs,
-            scheduler=self.scheduler,
-            isolated=self.keep_going,
+            run_cell, cells, jobs=jobs, scheduler=self.scheduler, isolated=self.keep_going
         )
-        with closing(finishing), progress("Training and scoring", len(waiting)) as advance:
-            for turn, result in finishing:
-                position = waiting[turn]
-                results[position] = result
-                if isinstance(result, Exception):
-                    if not self.keep_going:
-                        raise result
-                elif self.store:
-                    cell = cells[position]
-                    self.store.save(
-                        keys[position],
-                        result,
-                        table=cell.dataset.name,
-                        recipe=cell.method.name,
-                        split=cell.split.name,
-                        seed=int(cell.split.seed),
-                        round=int(cell.split.round),
-                    )
+        with closing(finishing), progress("Training and scoring", len(cells)) as advance:
+            for position, result in finishing:
+                if isinstance(result, Exception) and not self.keep_going:
+                    raise result
+                batch, at = waiting[position]
+                batch.record(at, result)
                 advance(1)
-        return results
-
-
-def _keys(plans: Sequence[Plan], methods: Sequence[Method]) -> list[str]:
-    method_keys = list(map(method_key, methods))
-    keys = []
-    for plan in plans:
-        data, splits = data_key(plan.dataset), list(map(split_key, plan.splits))
-        keys += [
-            digest(data, method, split, code_version())
-            for method in method_keys
-            for split in splits
-        ]
-    return keys

@@ -1,14 +1,15 @@
 """Digests of all that a cell's result depends on: data, split, seed, recipe and code."""
 
 import hashlib
+import io
 import json
 import pickle
 import sys
-from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
@@ -35,6 +36,8 @@ _FITTING_CODE = (
     "recipes/*.py",
 )
 _LIBRARIES = ("imbalanced-learn", "numba", "numpy", "scikit-learn", "scipy")
+# Code of these packages is covered by the versions above.
+_KNOWN = {"faultcast", "imblearn", "numpy", "scipy", "sklearn", *sys.stdlib_module_names}
 _LIBRARIES_OF_EXTRA = {"neural": ("jax", "optax")}
 
 
@@ -75,8 +78,8 @@ def split_key(split: Split) -> str:
 def method_key(method: Method) -> str:
     recipe = method.recipe
     libraries = list(map(version, _LIBRARIES_OF_EXTRA.get(recipe.extra or "", ())))
-    fitting = (method.calibrated, method.size_only, recipe.learns_from_unknown, libraries)
-    if method.definition is None and ":" not in method.choice.name:
+    fitting = (method.size_only, recipe.learns_from_unknown, libraries)
+    if method.in_catalog:
         return digest(asdict(method.choice), fitting)
     pipeline = method.pipeline()
     try:
@@ -84,18 +87,38 @@ def method_key(method: Method) -> str:
     except (pickle.PicklingError, AttributeError):
         # Lambdas and local classes have no name to go by, so their code stands for them.
         settings = cloudpickle.dumps(pipeline)
-    return digest(settings, fitting, *_foreign_code(pipeline))
+    return digest(settings, fitting)
 
 
-def _foreign_code(pipeline: Any) -> Iterator[Any]:
-    """The source file and package version of each class and function in a user's pipeline."""
-    for _, part in sorted(pipeline.get_params().items()):
-        if not hasattr(part, "get_params") and not callable(part):
-            continue
-        for code in (part,) if hasattr(part, "__qualname__") else type(part).__mro__[:-1]:
-            module = getattr(code, "__module__", None) or "builtins"
-            package = module.partition(".")[0]
-            if package not in ("faultcast", "sklearn", *sys.stdlib_module_names):
-                path = Path(getattr(sys.modules.get(module), "__file__", None) or "")
-                yield path.read_bytes() if path.is_file() else cloudpickle.dumps(code)
-                yield getattr(sys.modules.get(package), "__version__", None)
+def own_code(method: Method) -> str:
+    """A digest of the files and package versions behind a user's own code; empty if it has none."""
+    if method.in_catalog:
+        return ""
+    finder = _CodeFinder(io.BytesIO())
+    finder.dump(method.pipeline())
+    parts: list[Any] = []
+    for code in finder.found:
+        path = Path(getattr(sys.modules.get(code.__module__), "__file__", None) or "")
+        # What a notebook defines has no file, and is pickled whole.
+        parts.append(path.read_bytes() if path.is_file() else cloudpickle.dumps(code))
+        parts.append(getattr(sys.modules.get(_package(code)), "__version__", None))
+    return digest(*parts) if parts else ""
+
+
+def _package(code: Any) -> str:
+    return str(code.__module__).partition(".")[0]
+
+
+class _CodeFinder(pickle.Pickler):
+    """Pickling meets every class and function in an object, however deeply it is held."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.found: list[Any] = []
+
+    def reducer_override(self, part: Any) -> Any:
+        if part is tuple or not isinstance(part, type | FunctionType):
+            return NotImplemented
+        inherited = getattr(part, "__mro__", [part])
+        self.found += [code for code in inherited if _package(code) not in _KNOWN]
+        return tuple, ()

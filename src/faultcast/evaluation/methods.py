@@ -5,15 +5,14 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from sklearn.base import clone
 
 from faultcast.core.arrays import Floats
 from faultcast.core.dataset import Dataset
-from faultcast.core.errors import InputError
 from faultcast.estimators.defaults.size import SizeClassifier
 from faultcast.models.model import bounded
 from faultcast.recipes.assemble import assemble
 from faultcast.recipes.catalog import find_recipe
+from faultcast.recipes.own import own_recipe
 from faultcast.recipes.recipe import Recipe, RecipeChoice
 
 
@@ -25,9 +24,6 @@ class Method:
     ----------
     definition
         Stands in for a recipe that is not in the catalog.
-    calibrated
-        If not, it is fitted once, its own probabilities are the risks, and rows above 0.5 are
-        flagged, as in most papers.
     size_only
         It is shown nothing but each row's size.
     """
@@ -35,12 +31,11 @@ class Method:
     name: str
     choice: RecipeChoice
     definition: Recipe | None = None
-    calibrated: bool = True
     size_only: bool = False
 
     @classmethod
     def of(cls, given: Any, name: str | None = None) -> "Method":
-        """From a recipe's name, a RecipeChoice, a Recipe, or a scikit-learn classifier.
+        """From a recipe's name, a RecipeChoice, a Recipe, or a classifier or what makes one.
 
         Examples
         --------
@@ -56,9 +51,12 @@ class Method:
         if isinstance(given, Recipe):
             name = name or given.summary
             return cls(name, RecipeChoice(name), given)
-        if isinstance(given, type) or not hasattr(given, "get_params"):
-            raise InputError(f"{given!r} is neither a recipe nor a scikit-learn classifier.")
-        return cls.of(Recipe(type(given).__name__, lambda: clone(given)), name)
+        name = name or getattr(given, "__name__", type(given).__name__)
+        return cls.of(own_recipe(name, given))
+
+    @property
+    def in_catalog(self) -> bool:
+        return self.definition is None and ":" not in self.choice.name
 
     @property
     def recipe(self) -> Recipe:

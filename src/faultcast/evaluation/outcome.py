@@ -1,6 +1,7 @@
 """What one method did on one plan."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -12,6 +13,7 @@ from faultcast.core.errors import FaultcastError
 from faultcast.core.predictions import Predictions
 from faultcast.core.ranking import auc
 from faultcast.evaluation.confusion import Confusion
+from faultcast.evaluation.curves import mean_curves
 from faultcast.evaluation.measures import MEASURES, Measures, measure, measure_rounds
 from faultcast.evaluation.plan import Plan
 from faultcast.evaluation.statistics.intervals import Interval, auc_influence, influence_interval
@@ -158,3 +160,8 @@ class Outcome:
         low, high = self.auc_interval() or (None, None)
         seconds = sum(result.seconds for result in self.results) if self.results else None
         return {**self.measures, "auc_low": low, "auc_high": high, "seconds": seconds}
+
+
+def curves_of(outcomes: Iterable[Outcome]) -> dict[str, dict[str, list[float]]]:
+    """The ROC and precision-recall curves of each method that has any."""
+    return {one.method: found for one in outcomes if (found := mean_curves(one.rankings))}

@@ -48,8 +48,10 @@ class Protocol:
     labelled: float = 1.0
 
     def __post_init__(self) -> None:
-        if self.name is not None and self.name not in PROTOCOLS:
-            raise unknown_name("protocol", self.name, PROTOCOLS)
+        if self.name is not None:
+            object.__setattr__(self, "name", name := self.name.lower().replace("_", "-"))
+            if name not in PROTOCOLS:
+                raise unknown_name("protocol", name, PROTOCOLS)
         if self.folds < 2:
             raise InputError(f"Validation needs at least 2 folds, not {self.folds}.")
         if self.repeats is not None and not 1 <= self.repeats <= MAX_REPEATS:

@@ -1,18 +1,19 @@
 """Outcomes and comparisons in plain sentences."""
 
 from faultcast.core.errors import listed
-from faultcast.evaluation.comparison import Comparison
+from faultcast.evaluation.comparison import ACROSS_TABLES, Comparison
 from faultcast.evaluation.outcome import Outcome
+from faultcast.evaluation.statistics.paired import tables_needed
 from faultcast.evaluation.statistics.ranks import ALPHA
 
 
 def describe_outcome(ours: Outcome, by_size: Outcome) -> list[str]:
     """What was flagged, how sure the AUC is, and whether it beats ranking by size."""
     counts = ours.confusion
-    rounds = f"Over {len(ours.rounds)} rounds, it" if len(ours.rounds) > 1 else "It"
+    rounds = f"Over {len(ours.rounds)} rounds, " if len(ours.rounds) > 1 else ""
     sentences = [
-        f"{rounds} flagged {counts.tp:,} of {counts.tp + counts.fn:,} defective rows, and "
-        f"{counts.fp:,} of {counts.fp + counts.tn:,} clean ones."
+        f"{rounds}{ours.method} flagged {counts.tp:,} of {counts.tp + counts.fn:,} defective "
+        f"rows, and {counts.fp:,} of {counts.fp + counts.tn:,} clean ones."
     ]
     found, baseline = ours.measures["effort20"], by_size.measures["effort20"]
     if found is not None and baseline is not None:
@@ -66,20 +67,27 @@ def describe_overlap(outcome: Outcome) -> tuple[int, list[str]]:
 def describe_comparison(comparison: Comparison) -> list[str]:
     if not comparison.pairs:
         return ["Testing a difference takes two recipes, on several tables or splits."]
-    best = comparison.ranking[0]["recipe"]
-    beaten = [
-        pair["against"]
-        for pair in comparison.pairs
-        if pair["recipe"] == best and pair["p_holm"] < ALPHA
-    ]
-    verdict = f"differs from {listed(beaten)}" if beaten else "cannot be told from the others"
-    sentences = [
-        f"{best} ranks first. At the 5% level it {verdict} ({comparison.test}, with Holm's "
-        "correction for every pair)."
-    ]
+    sentences = [_verdict(comparison)]
     if comparison.friedman_p is not None:
         sentences.append(
             f"Friedman's test that all are alike: p = {comparison.friedman_p:.2g}. Nemenyi's "
             f"critical difference in mean rank: {comparison.critical_difference:.2f}."
         )
     return [*sentences, "Recipes in one Scott-Knott ESD group differ negligibly."]
+
+
+def _verdict(comparison: Comparison) -> str:
+    best, needed = comparison.ranking[0]["recipe"], tables_needed(len(comparison.pairs), ALPHA)
+    how = f"{comparison.test}, with Holm's correction for every pair"
+    if comparison.test == ACROSS_TABLES and comparison.tables < needed:
+        return (
+            f"{best} ranks first. However large a lead, {comparison.tables} tables cannot show it "
+            f"at the 5% level: {len(comparison.ranking)} recipes take at least {needed} ({how})."
+        )
+    beaten = [
+        pair["against"]
+        for pair in comparison.pairs
+        if pair["recipe"] == best and pair["p_holm"] < ALPHA
+    ]
+    verdict = f"differs from {listed(beaten)}" if beaten else "cannot be told from the others"
+    return f"{best} ranks first. At the 5% level it {verdict} ({how})."

@@ -10,7 +10,7 @@ from pathlib import Path
 from faultcast.core.errors import InputError
 from faultcast.core.settings import Settings, expand_home
 
-# The user may name any folder, so only files with this ending are ever deleted.
+# The user may name any folder, so only files named as ours are ever deleted.
 SUFFIX = ".faultcast"
 DEFAULT_MEGABYTES = 2000
 _DRAFT_SECONDS = 3600
@@ -44,19 +44,31 @@ def mark_used(entry: Path) -> None:
         os.utime(entry)
 
 
-def trim(folder: Path, settings: Settings) -> None:
-    """Delete the entries used longest ago, and the drafts that killed runs left."""
+def entries_size(settings: Settings) -> int:
+    """The bytes that entries take, which whatever else is cached must leave them."""
+    folder, size = cache_folder(settings), 0
+    for path in folder.glob(f"entries/*{SUFFIX}") if folder else ():
+        with suppress(OSError):
+            size += path.stat().st_size
+    return size
+
+
+def trim(folder: Path, settings: Settings, pattern: str = f"*{SUFFIX}", taken: int = 0) -> None:
+    """Delete the entries used longest ago, and the drafts that killed runs left.
+
+    Files that match ``pattern`` share the limit, less the bytes ``taken`` in other folders.
+    """
     entries = []
     for path in folder.iterdir():
         with suppress(OSError):  # Another run may be trimming too.
             facts = path.stat()
-            if path.suffix == SUFFIX:
+            if path.match(pattern):
                 entries.append((facts.st_mtime, facts.st_size, path))
             elif path.match(f".{'[0-9a-f]' * 16}.tmp") and (
                 facts.st_mtime < time.time() - _DRAFT_SECONDS
             ):
                 path.unlink()
-    room = _megabytes(settings) * 2**20
+    room = _megabytes(settings) * 2**20 - taken
     for _, size, path in sorted(entries, reverse=True):
         if size <= room:
             room -= size

@@ -2,15 +2,21 @@
 
 import re
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from faultcast.core.report import Column, Report, Table
+from faultcast.core.report import Column, Report, Row, Table
 
 UNDEFINED = "n/a"
-NUMERIC = ("count", "number", "percent")
+NUMERIC = ("count", "number", "percent", "p-value")
+GAP = 2
 
 # Escape codes and direction overrides could redraw a line; surrogates stand for raw bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Cell(NamedTuple):
+    text: str
+    best: bool = False
 
 
 def printable(text: str) -> str:
@@ -23,11 +29,13 @@ def cell_text(value: Any, column: Column) -> str:
         return UNDEFINED
     match column.kind:
         case "count":
-            return f"{value:,.0f}"
+            return f"{value:z,.0f}"
         case "number":
-            return f"{value:.{3 if column.digits is None else column.digits}f}"
+            return f"{value:z.{3 if column.digits is None else column.digits}f}"
         case "percent":
-            return f"{value:.{column.digits or 0}%}"
+            return f"{value:z.{column.digits or 0}%}"
+        case "p-value":
+            return "<0.001" if value < 0.001 else f"{value:.3f}"
         case "flag":
             return "yes" if value else "no"
         case "commit":
@@ -38,15 +46,48 @@ def cell_text(value: Any, column: Column) -> str:
             return printable(str(value))
 
 
-def shown_cells(table: Table) -> list[list[str]]:
-    """The text of each cell that people see."""
+def marked_cells(table: Table) -> list[list[Cell]]:
+    """Each cell that people see."""
     rows = table.rows
     if table.ranked_by:
         rows = sorted(rows, key=itemgetter(table.ranked_by), reverse=True)
-    return [
-        [cell_text(row.get(column.key), column) for column in table.columns]
-        for row in rows[: table.shown]
-    ]
+    footer = [table.footer] if table.footer else []
+    return [_marked(row, table) for row in rows[: table.shown] + footer]
+
+
+def _marked(row: Row, table: Table) -> list[Cell]:
+    texts = [cell_text(row.get(column.key), column) for column in table.columns]
+    rivals = {
+        at: row[column.key]
+        for at, column in enumerate(table.columns)
+        if table.best and column.kind in NUMERIC and row.get(column.key) is not None
+    }
+    pick = min if table.best == "lowest" else max
+    best = texts[pick(rivals, key=rivals.__getitem__)] if rivals else None
+    # Numbers that look the same are marked alike.
+    return [Cell(text, at in rivals and text == best) for at, text in enumerate(texts)]
+
+
+def column_parts(table: Table, width: int) -> list[list[int]]:
+    """Positions of the columns, in even parts that are each at most ``width`` characters wide.
+
+    Only a table of rival scores is divided, and each part repeats its first column.
+    """
+    count = len(table.columns)
+    if not table.best:
+        return [list(range(count))]
+    first, *others = (
+        max(len(text) for text in [column.title, *(cell.text for cell in cells)])
+        for column, *cells in zip(table.columns, *marked_cells(table), strict=True)
+    )
+    for number in range(1, count):
+        step = -(-len(others) // number)
+        starts = range(0, len(others), step)
+        if all(
+            first + sum(size + GAP for size in others[at : at + step]) <= width for at in starts
+        ):
+            break
+    return [[0, *range(at + 1, min(at + step + 1, count))] for at in starts]
 
 
 def hidden_rows_note(table: Table) -> str:

@@ -3,12 +3,12 @@
 import re
 
 from faultcast.core.report import Report, Table
-from faultcast.reports.cells import NUMERIC, hidden_rows_note, origin_note, printable, shown_cells
+from faultcast.reports.cells import NUMERIC, hidden_rows_note, marked_cells, origin_note, printable
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#!]")
 # Hosts find mentions, issue references, emoji and bare links after unescaping, so only an
 # invisible character between the parts keeps them as text.
-_LINKED = re.compile(r"(?<=[@#])(?=\w)|(?<=:)(?=[\w/])|(?<=www)(?=\.)")
+_LINKED = re.compile(r"(?<=[@#])(?=\w)|(?<=:)(?=/|[\w+-]+:)|(?<=www)(?=\.)")
 _WORD_JOINER = "\u2060"
 
 
@@ -35,6 +35,9 @@ def _table(table: Table) -> str:
     rows = [
         [markdown_text(column.title) for column in table.columns],
         ["---:" if column.kind in NUMERIC else "---" for column in table.columns],
-        *([markdown_text(cell) for cell in row] for row in shown_cells(table)),
+        *(
+            [f"**{markdown_text(text)}**" if best else markdown_text(text) for text, best in row]
+            for row in marked_cells(table)
+        ),
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

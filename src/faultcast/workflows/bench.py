@@ -9,20 +9,20 @@ from faultcast.core.dataset import Dataset
 from faultcast.core.errors import InputError, listed, unknown_name
 from faultcast.core.files import StrPath
 from faultcast.core.report import Report
-from faultcast.core.settings import load_settings
 from faultcast.datasets.tables.sources import expand_sources
 from faultcast.evaluation.bench_report import bench_report
 from faultcast.evaluation.grid import Grid
 from faultcast.evaluation.measures import MEASURES
 from faultcast.evaluation.methods import SIZE_BASELINE, Method
+from faultcast.evaluation.outcome import ALL_CLEAN
 from faultcast.evaluation.plan import Plan
 from faultcast.evaluation.protocols import ACROSS_TABLES, Protocol
-from faultcast.evaluation.store import CellStore
-from faultcast.history.cache import cache_folder
 from faultcast.models.fitting import check_seed, check_trainable
+from faultcast.workflows.cell_store import cell_store
 from faultcast.workflows.tables import Tables, training_rows
 
 DEFAULT_RECIPES = ("auto", "random-forest", "logistic")
+MAX_SEEDS = 1000
 
 
 def bench(
@@ -46,8 +46,8 @@ def bench(
     Parameters
     ----------
     tables
-        Datasets, or anything that ``read_table`` takes. Each is evaluated by itself, unless
-        the protocol trains on one and tests on another.
+        Datasets, or anything that ``read_table`` takes; a mapping also names them. Each is
+        evaluated by itself, unless the protocol trains on one and tests on another.
     recipes
         Names, RecipeChoices, Recipes or scikit-learn classifiers; a mapping also names them.
     seeds
@@ -75,24 +75,33 @@ def bench(
     splitting = Protocol(protocol, folds, repeats, test_share, labelled)
     if (measure := measure.lower()) not in MEASURES:
         raise unknown_name("measure", measure, MEASURES)
-    if not (seeds := list(range(seeds) if isinstance(seeds, int) else dict.fromkeys(seeds))):
-        raise InputError("Name at least one seed.")
-    for seed in seeds:
-        check_seed(seed)
-    methods = _methods(recipes)
-    if protocol in ACROSS_TABLES:
+    seeds, methods = _seeds(seeds), _methods(recipes)
+    if splitting.name in ACROSS_TABLES:
+        if isinstance(tables, Mapping):
+            raise InputError(f"For {protocol}, give files, or one frame with a project column.")
         dataset = training_rows(tables, **reading)
         whole = splitting(dataset, seeds)
         plans, notes = whole.by_round(), [*dataset.notes, *whole.notes]
     else:
         plans, notes = _plans(_each_table(tables, reading), splitting, seeds)
-    grid = Grid(cell_store(store), jobs, scheduler).run(plans, methods)
-    return bench_report(grid, measure, notes)
+    with cell_store(store) as cells:
+        grid = Grid(cells, jobs, scheduler).run(plans, methods)
+    return bench_report(grid, measure, notes + (cells.notes if cells else []))
+
+
+def _seeds(given: int | Sequence[int]) -> list[int]:
+    count = given if isinstance(given, int) else len(given)
+    if not 1 <= count <= MAX_SEEDS:
+        raise InputError(f"Run from 1 to {MAX_SEEDS:,} seeds, not {count:,}.")
+    seeds = list(range(given) if isinstance(given, int) else dict.fromkeys(map(int, given)))
+    for seed in seeds:
+        check_seed(seed)
+    return seeds
 
 
 def _methods(recipes: Sequence[Any] | Mapping[str, Any]) -> list[Method]:
     if isinstance(recipes, Mapping):
-        methods = [Method.of(recipe, name) for name, recipe in recipes.items()]
+        methods = [Method.of(recipe, str(name)) for name, recipe in recipes.items()]
     else:
         given = recipes if isinstance(recipes, list | tuple) else [recipes]
         methods = [Method.of(recipe) for recipe in given]
@@ -103,16 +112,23 @@ def _methods(recipes: Sequence[Any] | Mapping[str, Any]) -> list[Method]:
     names = Counter(method.name for method in methods)
     if repeated := [name for name, count in names.items() if count > 1]:
         raise InputError(
-            f"More than one recipe is named {listed(repeated)}. Tell them apart with a name in a "
-            "bench file, or with a dictionary in Python."
+            f"More than one recipe is named {listed(repeated)}. Tell them apart with "
+            "--recipe TITLE=NAME, a name in a bench file, or a dictionary in Python."
         )
+    if taken := names.keys() & {"table", ALL_CLEAN}:
+        raise InputError(f"The report uses the name {min(taken)!r} itself, so choose another.")
     return methods
 
 
 def _each_table(tables: Tables, reading: dict[str, Any]) -> list[Dataset]:
-    given = list(tables) if isinstance(tables, list | tuple) else [tables]
+    given = tables if isinstance(tables, list | tuple | Mapping) else [tables]
     if not given:
         raise InputError("Name at least one table.")
+    if isinstance(given, Mapping):
+        return [
+            replace(training_rows(table, **reading), name=str(name))
+            for name, table in given.items()
+        ]
     datasets = [
         training_rows(source, **reading)
         for table in given
@@ -145,11 +161,3 @@ def _plans(
     notes = [f"{listed(names, 3)}: {note}" for note, names in tables_by_note.items()]
     notes += [note for plan in plans for note in plan.notes]
     return plans, notes + [f"Left out: {refusal}" for refusal in refusals]
-
-
-def cell_store(store: StrPath | bool) -> CellStore | None:
-    """In this folder; for True in the cache folder, and for False nowhere."""
-    if not isinstance(store, bool):
-        return CellStore(store)
-    cache = cache_folder(load_settings()) if store else None
-    return CellStore(cache / "bench") if cache else None

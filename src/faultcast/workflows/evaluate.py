@@ -10,7 +10,7 @@ from faultcast.core.schema import FeatureSchema
 from faultcast.evaluation.grid import Grid
 from faultcast.evaluation.measures import HEADLINE, MEASURES
 from faultcast.evaluation.methods import SIZE_BASELINE, Method
-from faultcast.evaluation.outcome import Outcome
+from faultcast.evaluation.outcome import Outcome, curves_of
 from faultcast.evaluation.plan import Plan
 from faultcast.evaluation.protocols import RANDOM, Protocol
 from faultcast.evaluation.wording import describe_choices, describe_outcome, describe_overlap
@@ -42,7 +42,7 @@ def evaluate(
     tables, test
         A Dataset, or anything that ``read_table`` takes.
     recipe
-        A recipe's name, a RecipeChoice, or a scikit-learn classifier.
+        A recipe's name, a RecipeChoice, or a scikit-learn classifier or what makes one.
     protocol, folds, repeats, test_share, labelled
         How to split, as for `faultcast.evaluation.protocols.Protocol`.
     jobs
@@ -115,6 +115,7 @@ def _report(dataset: Dataset, ours: Outcome, by_size: Outcome, notes: list[str])
             "auc_interval": ours.auc_interval(),
             "auc_lead_interval": ours.auc_interval(less=by_size),
             "test_rows_in_training": repeated,
+            "curves": curves_of([ours, by_size]),
             **{kind: list(counts) for kind, counts in ours.findings.items()},
         },
         [

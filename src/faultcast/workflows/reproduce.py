@@ -10,7 +10,7 @@ from faultcast.evaluation.reproduction.papers import PAPERS, find_paper
 from faultcast.evaluation.reproduction.report import study_report
 from faultcast.evaluation.reproduction.runner import Runner
 from faultcast.models.fitting import check_seed
-from faultcast.workflows.bench import cell_store
+from faultcast.workflows.cell_store import cell_store
 from faultcast.workflows.tables import training_rows
 
 
@@ -52,9 +52,11 @@ def reproduce(
         raise InputError("Only paper C has an ant colony to run.")
     if colony_runs is not None and colony_runs < 1:
         raise InputError(f"The colony must run at least once, not {colony_runs} times.")
-    settings, runner = Settings(quick, seed, colony_runs or 1), Runner(cell_store(store), jobs)
+    settings = Settings(quick, seed, colony_runs or 1)
     datasets = [
         replace(training_rows(list(sources)), name=name) for name, sources in found.tables.items()
     ]
-    study = found.study(datasets, settings, runner)
+    with cell_store(store) as cells:
+        study = found.study(datasets, settings, runner := Runner(cells, jobs))
+    study = replace(study, notes=study.notes + (cells.notes if cells else []))
     return study_report(found.title, study, settings, runner.cpu_seconds)

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from faultcast.estimators.selectors.ant_colony import AntColonySelector
 from faultcast.evaluation.protocols import Protocol
 from faultcast.evaluation.reproduction.decision_forests import study as forests
 from faultcast.evaluation.reproduction.dynamic_classifier import study as dynamic
 from faultcast.evaluation.reproduction.experiments import Settings
+from faultcast.evaluation.reproduction.fusion_system import study as fusion
 from faultcast.evaluation.reproduction.learning_paradigms import study as paradigms
 from faultcast.evaluation.reproduction.papers import PAPERS
 from faultcast.evaluation.reproduction.report import study_report
@@ -47,10 +49,26 @@ def test_paradigms_without_the_neural_extra(monkeypatch):
 
 def test_dynamic_classifier(monkeypatch):
     monkeypatch.setattr(dynamic, "PRINTED_FORESTS", dynamic.SMALL_FORESTS)
+    runs, fit = [], AntColonySelector.fit
+    monkeypatch.setattr(
+        AntColonySelector, "fit", lambda self, *rows: runs.append(self.n_runs) or fit(self, *rows)
+    )
     report = reproduced("C", "unified", colony_runs=2)
+    assert runs == [2] * (2 + dynamic.QUICK_FOLDS)
     clean = report["classifiers_accuracy"][-1]
     assert clean["paper_protocol"] == 0.5 < clean["fair"]
-    assert set(report["plots"][0]["series"]["fair"].values()) <= {0, 0.5, 1}
+    shares = report["plots"][0]["series"]["fair"]
+    assert set(shares.values()) <= {0, 0.5, 1}
+    assert max(shares["branches"], shares["churn"]) == 1
+
+
+def test_fusion_system(monkeypatch):
+    monkeypatch.setattr(fusion, "PRINTED_FEATURES", ["branches", "churn"])
+    monkeypatch.setattr(fusion, "_GRID", {"C": (1.0,)})
+    report = reproduced("D", "fused")
+    (claim,) = report["claims"]
+    assert claim["printed"] == pytest.approx(988 / 1073)
+    assert [row["method"] for row in report["training_recall"]] == list(fusion.PRINTED)
 
 
 def test_average_probability():

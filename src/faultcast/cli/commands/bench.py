@@ -7,7 +7,7 @@ from faultcast.cli.output import ROW_FORMATS, Output, OutputOption, format_optio
 from faultcast.cli.protocol_options import JobsOption, ProtocolOptions
 from faultcast.cli.recipe_options import RecipeModifiers
 from faultcast.cli.table_options import TableOptions
-from faultcast.core.errors import InputError
+from faultcast.core.errors import FaultcastError, InputError
 
 FORMATS = (*ROW_FORMATS, "latex", "html")
 
@@ -25,7 +25,8 @@ def bench(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="One from `faultcast recipes`, or module:factory. Repeat it, or use commas.",
+            help="One from `faultcast recipes`, or your own as FILE.py:NAME. Repeat it, or use"
+            " commas. TITLE=NAME gives it a title.",
         ),
     ] = None,
     seed: Annotated[
@@ -55,13 +56,13 @@ def bench(
     if seed and seeds:
         raise InputError("Give either --seed or --seeds.")
     arguments = _described(tables)
-    inputs = [*tables, *arguments["tables"], *(reading.join or [])]
+    inputs = [*tables, *arguments["tables"], *arguments.get("join", []), *(reading.join or [])]
     destination = Output(format, output, formats=FORMATS, inputs=inputs)
     from faultcast.workflows.bench import DEFAULT_RECIPES, bench
 
     names = [name.strip() for given in recipe or [] for name in given.split(",") if name.strip()]
     if names or "recipes" not in arguments:
-        arguments["recipes"] = list(map(modifiers.applied_to, names or DEFAULT_RECIPES))
+        arguments["recipes"] = [_method(name, modifiers) for name in names or DEFAULT_RECIPES]
     elif modifiers != RecipeModifiers():
         raise InputError("The bench file lists the recipes, so give their options there.")
     flags = {"seeds": seed or range(seeds or 0), "measure": measure, "store": store}
@@ -69,7 +70,20 @@ def bench(
     for name, value in reading.arguments().items():
         if getattr(reading, name) or name not in arguments:
             arguments[name] = value
-    destination.write(bench(**arguments, jobs=jobs, scheduler=scheduler))
+    destination.write(report := bench(**arguments, jobs=jobs, scheduler=scheduler))
+    if (cells := report["cells"])["failed"]:
+        raise FaultcastError(
+            f"{cells['failed']:,} of {cells['total']:,} cells failed. The report holds the rest."
+        )
+
+
+def _method(given: str, modifiers: RecipeModifiers) -> Any:
+    from faultcast.evaluation.methods import Method
+
+    title, _, name = (part.strip() for part in given.rpartition("="))
+    if not name:
+        raise InputError(f"--recipe {given} names no recipe after its title.")
+    return Method.of(modifiers.applied_to(name), title)
 
 
 def _described(given: list[str]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from faultcast.core.errors import FaultcastError, InputError
 from faultcast.core.files import atomic_write
 from faultcast.core.progress import Advance, progress
-from faultcast.core.settings import Settings
+from faultcast.core.settings import Settings, expand_home
 from faultcast.datasets.public.catalog import PublicTable
 
 LOCAL_COPY = "FAULTCAST_DATA"
@@ -25,7 +25,7 @@ _TIMEOUT_SECONDS = 30
 def data_folder() -> Path:
     """The local copy, if there is one, or else the place for downloads in the cache."""
     if local := os.environ.get(LOCAL_COPY):
-        return Path(local).expanduser()
+        return expand_home(local)
     from faultcast.history.cache import cache_folder
 
     cache = cache_folder(Settings())

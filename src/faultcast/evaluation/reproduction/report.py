@@ -32,7 +32,7 @@ _MEASURES = MEASURES | {
         Column("clean", "Clean", "count"),
         Column("defective", "Defective", "count"),
         Column("margin", "95% margin", "percent", 1),
-        Column("p_value", "p", "number"),
+        Column("p_value", "p", "p-value"),
     )
 }
 
@@ -160,8 +160,11 @@ def _verdict(claim: dict[str, Any]) -> str:
     where = f" on {claim['table']}" if claim["table"] else ""
     protocol = "leaking protocol" if claim["paper_protocol_leaks"] else "protocol"
     beside = ", ".join(f"{name} {shown(value)}" for name, value in claim["fair_baselines"].items())
+    verdict = "Reached" if claim["reached"] else "Not reached"
+    if claim["reached"] and claim["paper_protocol_leaks"]:
+        verdict += " only by leaking" * (claim["fair"] < claim["printed"] - TOLERANCE)
     text = (
-        f"{'Reached' if claim['reached'] else 'Not reached'}: {measure.title} of "
+        f"{verdict}: {measure.title} of "
         f"{shown(claim['printed'])} for {claim['method']}{where}. Ours is "
         f"{shown(claim['paper_protocol'])} under the paper's {protocol}, and "
         f"{shown(claim['fair'])} under a fair one ({beside})."

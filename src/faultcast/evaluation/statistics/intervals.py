@@ -24,9 +24,7 @@ def standard_error(scores: Floats, test_to_train: float = 0.0) -> float:
     return float(np.sqrt((1 / len(scores) + test_to_train) * scores.var(ddof=1)))
 
 
-def mean_interval(
-    scores: ArrayLike, test_to_train: float = 0.0, level: float = LEVEL
-) -> Interval | None:
+def mean_interval(scores: ArrayLike, test_to_train: float = 0.0) -> Interval | None:
     """Student's interval for the mean; None for fewer than two scores.
 
     Examples
@@ -37,7 +35,7 @@ def mean_interval(
     values = np.asarray(scores, dtype=np.float64)
     if len(values) < 2:
         return None
-    margin = stats.t.ppf((1 + level) / 2, len(values) - 1) * standard_error(values, test_to_train)
+    margin = stats.t.ppf((1 + LEVEL) / 2, len(values) - 1) * standard_error(values, test_to_train)
     return Interval(float(values.mean() - margin), float(values.mean() + margin))
 
 
@@ -54,12 +52,10 @@ def auc_influence(risk: Floats, defective: Floats) -> Floats:
     return influence
 
 
-def influence_interval(
-    estimate: float, influence: Floats, groups: Ints, level: float = LEVEL
-) -> Interval:
+def influence_interval(estimate: float, influence: Floats, groups: Ints) -> Interval:
     """A normal interval in which the rows of a group rise and fall together.
 
     Obuchowski, "Nonparametric Analysis of Clustered ROC Curve Data".
     """
-    margin = stats.norm.ppf((1 + level) / 2) * np.linalg.norm(np.bincount(groups, influence))
+    margin = stats.norm.ppf((1 + LEVEL) / 2) * np.linalg.norm(np.bincount(groups, influence))
     return Interval(float(estimate - margin), float(estimate + margin))

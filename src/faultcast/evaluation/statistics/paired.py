@@ -44,6 +44,18 @@ def wilcoxon(first: ArrayLike, second: ArrayLike) -> float:
     return float(stats.wilcoxon(differences[differences != 0]).pvalue) if differences.any() else 1.0
 
 
+def tables_needed(tests: int, alpha: float) -> int:
+    """The fewest tables on which one of so many Wilcoxon tests can pass Holm's correction.
+
+    Examples
+    --------
+    >>> tables_needed(1, 0.05), tables_needed(10, 0.05)
+    (6, 9)
+    """
+    # A method that wins on all n tables has p = 2 / 2**n.
+    return int(np.log2(2 * tests / alpha)) + 1
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """P-values adjusted for having been tested together.
 

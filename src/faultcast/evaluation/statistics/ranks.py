@@ -26,7 +26,7 @@ def friedman(scores: Floats) -> float | None:
     return float(stats.friedmanchisquare(*scores.T).pvalue)
 
 
-def critical_difference(methods: int, tables: int, alpha: float = ALPHA) -> float:
+def critical_difference(methods: int, tables: int) -> float:
     """The gap in mean rank from which Nemenyi's test tells two methods apart.
 
     Demšar, "Statistical Comparisons of Classifiers over Multiple Data Sets".
@@ -36,7 +36,7 @@ def critical_difference(methods: int, tables: int, alpha: float = ALPHA) -> floa
     >>> round(critical_difference(methods=4, tables=14), 2)
     1.25
     """
-    quantile = stats.studentized_range.ppf(1 - alpha, methods, np.inf)
+    quantile = stats.studentized_range.ppf(1 - ALPHA, methods, np.inf)
     return float(quantile * np.sqrt(methods * (methods + 1) / (12 * tables)))
 
 

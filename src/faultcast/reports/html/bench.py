@@ -14,8 +14,8 @@ _RESULTS = [
     Column("table", "Table"),
     Column("recipe", "Recipe"),
     Column("auc", "AUC", "number"),
-    Column("auc_low", "95% from", "number"),
-    Column("auc_high", "to", "number"),
+    Column("auc_low", "95% low", "number"),
+    Column("auc_high", "95% high", "number"),
     Column("mcc", "MCC", "number"),
     Column("f1", "F1", "number"),
     Column("accuracy", "Accuracy", "percent", 1),
@@ -38,4 +38,7 @@ def bench_page(report: Report) -> str:
         if by_recipe
     }
     results = replace(report.tables[0], columns=_RESULTS, title="Every result")
-    return fill("bench.html", report, curves=curves, results=results, **figures)
+    tables = {table.key: table for table in report.tables}
+    columns = [Column("recipe", "Recipe"), *tables["best_against"].columns]
+    pairs = replace(tables["pairs"], columns=columns, title="Every pair")
+    return fill("bench.html", report, curves=curves, results=results, pairs=pairs, **figures)

@@ -7,6 +7,7 @@ from faultcast.reports.html.templating import fill
 # By ``Report.command``. Each takes the report and returns the page's text.
 PAGES = {
     "bench": ".bench:bench_page",
+    "evaluate": ".evaluate:evaluate_page",
     "predict": ".ranking:predict_page",
     "reproduce": ".reproduce:reproduce_page",
     "scan": ".ranking:scan_page",

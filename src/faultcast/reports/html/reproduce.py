@@ -49,7 +49,9 @@ def _figures(experiment: dict[str, Any], report: Report) -> list[tuple[str, Any]
         for measure, title in experiment["measures"].items()
     }
     several = len({row["table"] for row in rows}) > 1
-    figures = [("Each mark is one set." if several else "", column_plot(panels))]
+    figures = []
+    if any(row["fair"] is not None for row in rows):
+        figures.append(("Each mark is one set." if several else "", column_plot(panels)))
     figures += [
         (plot["title"], _PLOTS[plot["kind"]](plot))
         for plot in report["plots"]

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from faultcast.core.report import Report
 from faultcast.core.version import __version__
-from faultcast.reports.cells import NUMERIC, hidden_rows_note, origin_note, printable, shown_cells
+from faultcast.reports.cells import NUMERIC, hidden_rows_note, marked_cells, origin_note, printable
 
 
 def fill(template: str, report: Report, **values: Any) -> str:
@@ -28,7 +28,7 @@ def _environment() -> Environment:
     environment.filters.update(
         printable=printable,
         origin_note=origin_note,
-        shown_cells=shown_cells,
+        marked_cells=marked_cells,
         hidden_rows_note=hidden_rows_note,
     )
     return environment

@@ -99,7 +99,7 @@ def study(datasets: Sequence[Dataset], settings: Settings, runner: Runner) -> St
     validate = partial(runner.submit, fit=fixed_members, members=PRINTED_FORESTS)
     validated = Trials(
         validate(folds.paper_protocol, leak=True, select=found[0]["features"]),
-        validate(folds.fair, leak=False, select="aco"),
+        validate(folds.fair, leak=False, select="aco", colony_runs=runs),
     )
     simple_in_folds = folds.submit(runner, baselines)
     runner.finish()
