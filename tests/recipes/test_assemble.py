@@ -18,7 +18,7 @@ def test_a_short_name_reaches_a_learner_inside_its_wrapper():
         ({"name": "logistic", "max_itre": 3}, "Did you mean max_iter"),
         ({"balance": "both"}, "none, smote"),
         ({"name": "absent_module:make"}, "Cannot import"),
-        ({"name": "sklearn.svm:LinearSVC"}, "predict_proba"),
+        ({"name": "sklearn.svm:LinearSVR"}, "predict_proba"),
     ],
 )
 def test_a_mistake_is_named(arguments, message):

@@ -80,5 +80,5 @@ def test_without_time_it_takes_the_papers_winners():
 
 
 def test_an_unknown_member_is_named():
-    with pytest.raises(ValueError, match="not 'svm'"):
+    with pytest.raises(ValueError, match="no learner named 'svm'"):
         dynamic("knn,svm").fit(*planted(60))

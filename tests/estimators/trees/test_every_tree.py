@@ -11,8 +11,11 @@ from faultcast.estimators import ensembles, trees
 from faultcast.estimators.base import seeded_clone
 from tests.support.tree_data import noisy
 
+NAMES = [*trees.EXPORTS, *ensembles.EXPORTS]
+THREADED = [name for name in NAMES if hasattr(getattr(estimators, name)(), "n_jobs")]
 
-@pytest.fixture(params=[*trees.EXPORTS, *ensembles.EXPORTS])
+
+@pytest.fixture(params=NAMES)
 def model(request):
     return seeded_clone(getattr(estimators, request.param)(), 0)
 
@@ -29,10 +32,12 @@ def test_learns_three_named_classes_from_a_frame_with_gaps(model):
     assert "churn" in model.rules()
 
 
-def test_threads_change_nothing(model, monkeypatch):
+@pytest.mark.parametrize("name", THREADED)
+def test_threads_change_nothing(name, monkeypatch):
+    model = seeded_clone(getattr(estimators, name)(), 0)
     monkeypatch.setattr("faultcast.estimators.threads._FEWEST_CELLS", 0)
     X, y = noisy(gaps=0.05)
-    other = clone(model).set_params(**{"n_jobs": 3} if hasattr(model, "n_jobs") else {})
+    other = clone(model).set_params(n_jobs=3)
     np.testing.assert_array_equal(
         model.fit(X, y).predict_proba(X), other.fit(X, y).predict_proba(X)
     )

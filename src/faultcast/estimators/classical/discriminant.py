@@ -1,15 +1,13 @@
 """Quadratic discriminant analysis that copes with rare classes and redundant metrics."""
 
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.utils import check_scalar
 
 from faultcast.core.arrays import Floats
-from faultcast.estimators.base import ProbabilisticClassifier
-from faultcast.estimators.classical.weights import checked_weights
+from faultcast.estimators.base import ProbabilisticClassifier, checked_weights
+from faultcast.estimators.parameters import TINY, check_numbers
 
 
 class QuadraticDiscriminant(ProbabilisticClassifier):
@@ -38,9 +36,7 @@ class QuadraticDiscriminant(ProbabilisticClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         X, y = self._training_data(X, y)
-        check_scalar(
-            self.shrinkage, "shrinkage", Real, min_val=0, max_val=1, include_boundaries="right"
-        )
+        check_numbers(TINY, 1, shrinkage=self.shrinkage)
         weights = checked_weights(sample_weight, y)
         variances = np.average((X - np.average(X, 0, weights)) ** 2, 0, weights)
         scale = np.sqrt(np.where(np.ptp(X[weights > 0], axis=0) > 0, variances, 1))

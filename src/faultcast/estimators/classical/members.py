@@ -7,16 +7,15 @@ import numpy as np
 from sklearn.utils import get_tags
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.core.errors import unknown_name
 from faultcast.core.splits import Split, inner_splits
-from faultcast.estimators.base import ProbabilisticClassifier, seeded_clone
-from faultcast.estimators.parameters import check_counts
+from faultcast.estimators.base import TwoClassClassifier, seeded_clone
+from faultcast.estimators.parameters import check_counts, member_names
 from faultcast.estimators.preprocessing.balancing import balance_rows
 
 Members = list[tuple[str, Any]]
 
 
-class MemberValidator(ProbabilisticClassifier):
+class MemberValidator(TwoClassClassifier):
     """A classifier that judges its members on rows that they have not seen."""
 
     estimators: Members
@@ -27,20 +26,11 @@ class MemberValidator(ProbabilisticClassifier):
     def _members(self) -> Members:
         if not self.estimators:
             raise ValueError("estimators must name at least one classifier.")
-        if not self.among:
-            return self.estimators
         known = dict(self.estimators)
-        given = self.among if isinstance(self.among, list | tuple) else str(self.among).split(",")
-        names = [str(name).strip() for name in given]
-        for name in names:
-            if name not in known:
-                raise unknown_name("learner", name, known)
-        return [(name, known[name]) for name in names]
+        return [(name, known[name]) for name in member_names(self.among, known)]
 
     def _splits(self, X: Floats, y: Ints, seed: int) -> list[Split]:
         check_counts(2, n_folds=self.n_folds)
-        if len(self.classes_) < 2:
-            raise ValueError("Learning needs two classes, and these rows hold one class.")
         return inner_splits(X, y, self.n_folds, seed)
 
     def _fit_member(self, member: Any, X: Floats, y: Ints, seed: int) -> Any:
@@ -58,5 +48,4 @@ class MemberValidator(ProbabilisticClassifier):
         tags = super().__sklearn_tags__()
         members = [get_tags(member) for _, member in self.estimators]
         tags.input_tags.allow_nan = all(member.input_tags.allow_nan for member in members)
-        tags.classifier_tags.multi_class = False
         return tags

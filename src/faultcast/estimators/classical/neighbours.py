@@ -1,14 +1,14 @@
 """The vote of the nearest training rows."""
 
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from sklearn.metrics import pairwise_distances_chunked
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_random_state
 
 from faultcast.core.arrays import Floats
 from faultcast.estimators.base import ProbabilisticClassifier
+from faultcast.estimators.parameters import check_counts
 
 _WORKING_MEGABYTES = 16
 # Equal distances differ in their last bits, and by how many rows are scored at once.
@@ -48,8 +48,7 @@ class NearestNeighbours(ProbabilisticClassifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
-        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
-        check_scalar(self.max_rows, "max_rows", Integral, min_val=1)
+        check_counts(n_neighbors=self.n_neighbors, max_rows=self.max_rows)
         kept = np.sort(check_random_state(self.random_state).permutation(len(y))[: self.max_rows])
         self.rows_, self.votes_ = X[kept], np.eye(len(self.classes_))[y[kept]]
         return self

@@ -8,8 +8,7 @@ from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.linear_model import LogisticRegression
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.estimators.base import ProbabilisticClassifier
-from faultcast.estimators.classical.weights import checked_weights
+from faultcast.estimators.base import TwoClassClassifier, checked_weights
 
 # Per standard deviation of the margins. The curve may flatten a ranking but never reverse it.
 _LEAST_SLOPE = 0.05
@@ -36,7 +35,7 @@ class PlattCurve:
         return np.column_stack([expit(-odds), expit(odds)])
 
 
-class PlattClassifier(MetaEstimatorMixin, ProbabilisticClassifier):
+class PlattClassifier(MetaEstimatorMixin, TwoClassClassifier):
     """Give a linear classifier probabilities, by a sigmoid fitted to its training margins.
 
     The ranking is the classifier's own. Unlike ``CalibratedClassifierCV`` it fits once and
@@ -45,7 +44,7 @@ class PlattClassifier(MetaEstimatorMixin, ProbabilisticClassifier):
     Parameters
     ----------
     estimator
-        A classifier with ``decision_function`` that takes sample weights.
+        A classifier with ``decision_function``.
 
     Examples
     --------
@@ -61,15 +60,11 @@ class PlattClassifier(MetaEstimatorMixin, ProbabilisticClassifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         X, y = self._training_data(X, y)
         weights = checked_weights(sample_weight, y)
-        self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=weights)
+        given = {} if sample_weight is None else {"sample_weight": weights}
+        self.estimator_ = clone(self.estimator).fit(X, y, **given)
         self.curve_ = PlattCurve().fit(self.estimator_.decision_function(X), y, weights)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         X = self._scoring_data(X)
         return self.curve_.probabilities(self.estimator_.decision_function(X))
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

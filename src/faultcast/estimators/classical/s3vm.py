@@ -10,6 +10,7 @@ from faultcast.estimators.base import draw_seed
 from faultcast.estimators.classical.kernels import Kernel
 from faultcast.estimators.classical.platt import PlattCurve
 from faultcast.estimators.classical.unknown_labels import UNKNOWN, FewLabelsClassifier
+from faultcast.estimators.parameters import TINY, check_counts, check_numbers
 from faultcast.estimators.preprocessing.balancing import balance_rows
 
 # The unlabelled loss is not convex, so its weight is raised in steps from the supervised answer.
@@ -74,8 +75,9 @@ class S3VM(FewLabelsClassifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
-        if self.C <= 0 or self.unlabelled_weight < 0 or self.n_landmarks < 1:
-            raise ValueError("C and n_landmarks must be above 0, and unlabelled_weight not below.")
+        check_numbers(TINY, C=self.C, gamma=self.gamma)
+        check_numbers(unlabelled_weight=self.unlabelled_weight)
+        check_counts(n_landmarks=self.n_landmarks)
         seed = draw_seed(self.random_state)
         self.kernel_ = Kernel(self.kernel, self.gamma / float(X.var(axis=0).sum() or 1), coef0=1)
         self.centres_ = X[np.random.default_rng(seed).permutation(len(X))[: self.n_landmarks]]

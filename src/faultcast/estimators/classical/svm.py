@@ -8,17 +8,16 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.splits import inner_splits
-from faultcast.estimators.base import ProbabilisticClassifier, draw_seed
+from faultcast.estimators.base import TwoClassClassifier, checked_weights, draw_seed
 from faultcast.estimators.classical.kernels import Kernel
 from faultcast.estimators.classical.platt import PlattCurve
-from faultcast.estimators.classical.weights import checked_weights
 
 _PLATT_FOLDS = 3
 # libsvm can take hours over a polynomial of unscaled columns.
 _STEPS_PER_ROW = 200
 
 
-class KernelSVM(ProbabilisticClassifier):
+class KernelSVM(TwoClassClassifier):
     """A soft-margin SVM whose margins become probabilities through Platt's sigmoid.
 
     Equal rows are merged into one weighted row. Up to ``max_exact_rows`` distinct rows, the
@@ -120,11 +119,6 @@ class KernelSVM(ProbabilisticClassifier):
         self.weights_ = basis @ machine.coef_[0]
         self.intercept_ = float(machine.intercept_[0] - mean @ machine.coef_[0])
         return np.asarray(machine.decision_function(features))
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
 
 
 def _merge_copies(X: Floats, y: Ints, weights: Floats) -> tuple[Floats, Ints, Floats]:

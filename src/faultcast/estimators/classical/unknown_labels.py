@@ -7,12 +7,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from faultcast.core.arrays import Floats, Ints
-from faultcast.estimators.base import ProbabilisticClassifier
+from faultcast.estimators.base import TwoClassClassifier
 
 UNKNOWN = -1
 
 
-class FewLabelsClassifier(ProbabilisticClassifier):
+class FewLabelsClassifier(TwoClassClassifier):
     """A binary classifier for which the label -1 means unknown, as in scikit-learn."""
 
     def _training_data(self, X: Any, y: Any) -> tuple[Floats, Ints]:
@@ -27,8 +27,3 @@ class FewLabelsClassifier(ProbabilisticClassifier):
             found = "one class" if known.any() else "none"
             raise ValueError(f"Learning needs two classes besides -1, and these rows hold {found}.")
         return X, codes
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from faultcast.estimators.base import draw_seed
-from faultcast.estimators.ensembles.members import AveragingEnsemble, bootstrap_counts, fit_member
+from faultcast.estimators.ensembles.members import AveragingEnsemble, Trainer, bootstrap_counts
 from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.threads import in_threads
 
@@ -38,11 +38,12 @@ class BaggedClassifier(AveragingEnsemble):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         check_counts(n_estimators=self.n_estimators)
         X, y, weights = self._weighted_data(X, y, sample_weight)
+        trainer = Trainer(self._learner())
 
         def fit_one(generator: np.random.Generator) -> Any:
             counts = bootstrap_counts(y, weights, generator)
             seed = int(generator.integers(2**31))
-            return fit_member(self._learner(), X, self.classes_[y], counts, seed)
+            return trainer.fit(X, self.classes_[y], counts, seed)
 
         generators = np.random.default_rng(draw_seed(self.random_state)).spawn(self.n_estimators)
         self.estimators_ = in_threads(fit_one, generators, self.n_jobs, X.size)

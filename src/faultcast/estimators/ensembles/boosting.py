@@ -4,14 +4,13 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.utils.validation import has_fit_parameter
 
 from faultcast.core.arrays import Bools, Floats, Ints
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.ensembles.members import (
     Ensemble,
+    Trainer,
     bootstrap_counts,
-    fit_member,
     member_probabilities,
 )
 from faultcast.estimators.parameters import check_counts
@@ -92,11 +91,11 @@ class AdaBoostM1Classifier(Ensemble):
         self, X: Floats, y: Ints, weights: Floats, generator: np.random.Generator
     ) -> tuple[Any, Bools]:
         """A fitted member and its mistakes. A bootstrap that leads to none is drawn again."""
-        learner = self._learner()
-        draws = self.resample or not has_fit_parameter(learner, "sample_weight")
+        trainer = Trainer(self._learner())
+        draws = self.resample or not trainer.takes_weights
         for _ in range(_MOST_DRAWS if draws else 1):
             given = bootstrap_counts(y, weights, generator) if draws else weights
-            member = fit_member(learner, X, self.classes_[y], given, int(generator.integers(2**31)))
+            member = trainer.fit(X, self.classes_[y], given, int(generator.integers(2**31)))
             wrong = self._vote(member, X) != y
             if wrong.any():
                 break

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from faultcast.core.arrays import Floats
 from faultcast.estimators.base import draw_seed
-from faultcast.estimators.ensembles.members import fit_member, member_probabilities
+from faultcast.estimators.ensembles.members import Trainer, member_probabilities
 from faultcast.estimators.trees.base import WeightedClassifier, shares_of
 from faultcast.estimators.trees.forest_pa import ForestPAClassifier
 
@@ -53,9 +53,9 @@ class CascadeGeneralizationClassifier(MetaEstimatorMixin, WeightedClassifier):
         y, seed = self.classes_[y], draw_seed(self.random_state)
         self.earlier_, extended = [], X
         for level, learner in enumerate(self._earlier_learners(), 1):
-            self.earlier_.append(fit_member(learner, extended, y, weights, seed + level))
+            self.earlier_.append(Trainer(learner).fit(extended, y, weights, seed + level))
             extended = self._extended(extended, self.earlier_[-1:])
-        self.estimator_ = fit_member(self._last_learner(), extended, y, weights, seed)
+        self.estimator_ = Trainer(self._last_learner()).fit(extended, y, weights, seed)
         self.sources_ = _sources(extended[:, X.shape[1] :], X)
         return self
 

@@ -7,7 +7,7 @@ import numpy as np
 from faultcast.core.arrays import Ints
 from faultcast.core.splits import stratified_folds
 from faultcast.estimators.base import draw_seed
-from faultcast.estimators.ensembles.members import AveragingEnsemble, fit_member
+from faultcast.estimators.ensembles.members import AveragingEnsemble, Trainer
 from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.threads import in_threads
 
@@ -42,14 +42,14 @@ class DaggingClassifier(AveragingEnsemble):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         check_counts(n_estimators=self.n_estimators)
         X, y, weights = self._weighted_data(X, y, sample_weight)
-        seed = draw_seed(self.random_state)
+        trainer, seed = Trainer(self._learner()), draw_seed(self.random_state)
         n_parts = max(min(self.n_estimators, len(y) // _FEWEST_ROWS), 1)
         part_of = stratified_folds(y, np.arange(len(y)), n_parts, seed)
 
         def fit_one(part: int) -> Any:
             rows: Ints = np.flatnonzero(part_of == part)
             labels = self.classes_[y[rows]]
-            return fit_member(self._learner(), X[rows], labels, weights[rows], seed + part)
+            return trainer.fit(X[rows], labels, weights[rows], seed + part)
 
         parts = np.unique(part_of).tolist()
         self.estimators_ = in_threads(fit_one, parts, self.n_jobs, X.size // n_parts)

@@ -10,7 +10,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from faultcast.core.arrays import Floats
-from faultcast.estimators.base import seeded_clone
+from faultcast.estimators.base import seeded_clones
 from faultcast.estimators.trees.base import WeightedClassifier, shares_of
 from faultcast.estimators.trees.c45 import C45Classifier
 from faultcast.estimators.trees.rules import numbered
@@ -30,18 +30,24 @@ def bootstrap_counts(y: Any, weights: Floats, generator: np.random.Generator) ->
     return counts
 
 
-def fit_member(estimator: Any, X: Floats, y: Any, weights: Floats, seed: int) -> Any:
-    """A fitted copy. One that takes no weights gets repeated rows, drawn if need be."""
-    if (y == y[0]).all():
-        return DummyClassifier().fit(X, y)
-    member = seeded_clone(estimator, seed)
-    if has_fit_parameter(member, "sample_weight"):
-        kept = weights > 0
-        return member.fit(X[kept], y[kept], sample_weight=weights[kept])
-    if (weights % 1).any() or weights.mean() > _MOST_COPIES:
-        weights = bootstrap_counts(y, weights, np.random.default_rng(seed))
-    rows = np.repeat(np.arange(len(y)), weights.astype(np.int64))
-    return member.fit(X[rows], y[rows])
+class Trainer:
+    """Fits copies of a classifier. One that takes no weights gets rows repeated or drawn."""
+
+    def __init__(self, estimator: Any) -> None:
+        self._seeded = seeded_clones(estimator)
+        self.takes_weights: bool = has_fit_parameter(estimator, "sample_weight")
+
+    def fit(self, X: Floats, y: Any, weights: Floats, seed: int) -> Any:
+        if (y == y[0]).all():
+            return DummyClassifier().fit(X, y)
+        member = self._seeded(seed)
+        if self.takes_weights:
+            kept = weights > 0
+            return member.fit(X[kept], y[kept], sample_weight=weights[kept])
+        if (weights % 1).any() or weights.mean() > _MOST_COPIES:
+            weights = bootstrap_counts(y, weights, np.random.default_rng(seed))
+        rows = np.repeat(np.arange(len(y)), weights.astype(np.int64))
+        return member.fit(X[rows], y[rows])
 
 
 def member_probabilities(member: Any, X: Floats, classes: Any) -> Floats:

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import draw_seed
-from faultcast.estimators.parameters import check_counts, check_numbers
+from faultcast.estimators.parameters import TINY, check_counts, check_numbers
 from faultcast.estimators.threads import in_threads
 from faultcast.estimators.trees.base import WeightedClassifier, shares_of
 from faultcast.estimators.trees.c45 import c45_tree
@@ -75,7 +75,7 @@ class RotationForestClassifier(WeightedClassifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         check_counts(n_estimators=self.n_estimators, group_size=self.group_size)
         check_numbers(0, 1, removed_share=self.removed_share)
-        check_numbers(1e-9, 0.5, confidence=self.confidence)
+        check_numbers(TINY, 0.5, confidence=self.confidence)
         check_numbers(1, min_samples_leaf=self.min_samples_leaf)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         self.standardiser_ = Standardiser(X, weights)

@@ -1,35 +1,34 @@
 """What every network shares: scaling, checks, and the way into the training loop."""
 
+import math
 from abc import ABC, abstractmethod
 from functools import partial
 from importlib.util import find_spec
-from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils import check_scalar
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.errors import MissingExtraError
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.neural.batches import Batches, RowPool, padded_width
 from faultcast.estimators.neural.layers import Weights
+from faultcast.estimators.parameters import TINY, check_counts, check_numbers
 
 # Standard deviations beyond which a value is taken to be no more extreme.
 _LIMIT = 8.0
-# Each parameter's type, least and greatest value, and which of those two it may equal.
+_WIDEST = 4096
+_COUNTS = ("n_hidden", "n_components", "max_steps", "patience")
 _RANGES = {
-    "n_hidden": (Integral, 1, 4096, "both"),
-    "n_components": (Integral, 1, 4096, "both"),
-    "max_steps": (Integral, 1, None, "left"),
-    "patience": (Integral, 1, None, "left"),
-    "learning_rate": (Real, 0, None, "neither"),
-    "corruption": (Real, 0, 1, "left"),
-    "temperature": (Real, 0.02, None, "left"),
-    "momentum": (Real, 0, 1, "both"),
-    "alpha": (Real, 0, None, "left"),
-    "unlabelled_weight": (Real, 0, None, "left"),
+    "n_hidden": (1, _WIDEST),
+    "n_components": (1, _WIDEST),
+    "learning_rate": (TINY, math.inf),
+    "corruption": (0, 0.99),
+    "temperature": (0.02, math.inf),
+    "momentum": (0, 1),
+    "alpha": (0, math.inf),
+    "unlabelled_weight": (0, math.inf),
 }
 
 
@@ -49,12 +48,10 @@ class Network(ABC):
     def _draw(self, pool: RowPool, steps: int) -> Batches: ...
 
     def _train(self, X: Floats, y: Ints, **settings: float) -> Weights:
-        for name, (kind, least, most, ends) in _RANGES.items():
+        check_counts(**{name: getattr(self, name) for name in _COUNTS})
+        for name, (least, most) in _RANGES.items():
             if hasattr(self, name):
-                value = getattr(self, name)
-                check_scalar(
-                    value, name, kind, min_val=least, max_val=most, include_boundaries=ends
-                )
+                check_numbers(least, most, **{name: getattr(self, name)})
         if not (find_spec("jax") and find_spec("optax")):
             raise MissingExtraError.needed_by("Training a network", "neural")
         from faultcast.estimators.neural.training import train

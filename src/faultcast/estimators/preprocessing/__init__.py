@@ -2,5 +2,6 @@
 
 EXPORTS = {
     "BalancedClassifier": ".balancing",
+    "ColumnNames": ".column_names",
     "LogScaler": ".log_scaler",
 }

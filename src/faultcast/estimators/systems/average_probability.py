@@ -12,17 +12,12 @@ from sklearn.preprocessing import MinMaxScaler
 
 from faultcast.core.arrays import Floats
 from faultcast.core.progress import track
-from faultcast.estimators.base import draw_seed, seeded_clone
+from faultcast.estimators.base import TwoClassClassifier, draw_seed, seeded_clone
 from faultcast.estimators.classical.svm import KernelSVM
-from faultcast.estimators.parameters import check_counts
+from faultcast.estimators.parameters import check_counts, member_names
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
-from faultcast.estimators.systems.base import (
-    TwoClassSystem,
-    fit_member,
-    gradient_boosting,
-    member_names,
-)
 from faultcast.estimators.systems.elm import ELMClassifier
+from faultcast.estimators.systems.members import fit_on_threads, gradient_boosting
 
 
 def ensemble_members(n_estimators: int = 100) -> dict[str, Any]:
@@ -40,7 +35,7 @@ def ensemble_members(n_estimators: int = 100) -> dict[str, Any]:
     }
 
 
-class AverageProbabilityClassifier(TwoClassSystem):
+class AverageProbabilityClassifier(TwoClassClassifier):
     """The mean probability of eight unlike learners, on logged and standardised metrics.
 
     From "Software Reliability Prediction Using Ensemble Learning on Selected Features in
@@ -85,7 +80,7 @@ class AverageProbabilityClassifier(TwoClassSystem):
         self.scaler_ = LogScaler().fit(X)
         X, seed = self.scaler_.transform(X), draw_seed(self.random_state)
         self.estimators_ = [
-            fit_member(seeded_clone(known[name], seed), X, y, self.n_jobs)
+            fit_on_threads(seeded_clone(known[name], seed), X, y, self.n_jobs)
             for name in track(self.members_chosen_, "Training members")
         ]
         return self

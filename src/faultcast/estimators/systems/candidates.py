@@ -18,7 +18,7 @@ from faultcast.core.arrays import Floats
 from faultcast.estimators.base import seeded_clone
 from faultcast.estimators.classical.neighbours import NearestNeighbours
 from faultcast.estimators.selectors.validation import Fold
-from faultcast.estimators.systems.base import fit_member, gradient_boosting
+from faultcast.estimators.systems.members import fit_on_threads, gradient_boosting
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Trials:
             if hasattr(model, "warm_start"):
                 model.set_params(warm_start=True)
             model.set_params(**{candidate.parameter: value})
-            fit_member(model, fold.X, fold.y, self._n_jobs)
+            fit_on_threads(model, fold.X, fold.y, self._n_jobs)
             stages = list(_staged_risks(model, fold.held_X))
             self._grown[name, number] = model, stages
         # Boosting may stop short of the size asked for.

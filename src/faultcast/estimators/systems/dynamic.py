@@ -7,17 +7,17 @@ import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.progress import progress, track
-from faultcast.estimators.base import draw_seed
+from faultcast.estimators.base import TwoClassClassifier, draw_seed
 from faultcast.estimators.deadline import Deadline
-from faultcast.estimators.parameters import check_choice, check_counts
+from faultcast.estimators.parameters import check_choice, check_counts, member_names
 from faultcast.estimators.preprocessing.balancing import balance_rows
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
 from faultcast.estimators.selectors.validation import Race, prepare_folds
-from faultcast.estimators.systems.base import TwoClassSystem, fit_member, member_names
 from faultcast.estimators.systems.candidates import Candidate, Trials, candidates
+from faultcast.estimators.systems.members import fit_on_threads
 
 
-class DynamicClassifier(TwoClassSystem):
+class DynamicClassifier(TwoClassClassifier):
     """The best two of nine classifiers, each tuned by a grid search, and averaged.
 
     From "A holistic approach to software fault prediction with dynamic classification", but
@@ -52,6 +52,8 @@ class DynamicClassifier(TwoClassSystem):
         Inner score of each member, best first.
     members_chosen_, best_params_
         Names of those kept, and the setting of each.
+    out_of_time_
+        Whether ``time_budget`` cut ranking or tuning short.
 
     Examples
     --------
@@ -102,7 +104,7 @@ class DynamicClassifier(TwoClassSystem):
         self.best_params_ = {name: {known[name].parameter: chosen[name]} for name in chosen}
         X, y = balance_rows(X, y, self.balance, seed)
         self.estimators_ = [
-            fit_member(known[name].make(chosen[name], seed), X, y, self.n_jobs)
+            fit_on_threads(known[name].make(chosen[name], seed), X, y, self.n_jobs)
             for name in track(chosen, "Training members")
         ]
         return self
@@ -111,7 +113,8 @@ class DynamicClassifier(TwoClassSystem):
         """The members to keep, each with the value for its parameter."""
         entries = [(name, known[name].default) for name in member_names(self.members, known)]
         folds = prepare_folds(X, y, self.cv, self.scoring, self.balance, self.max_rows, seed)
-        race = Race(folds, Trials(known, folds, self.n_jobs).risks, Deadline(self.time_budget))
+        deadline = Deadline(self.time_budget)
+        race = Race(folds, Trials(known, folds, self.n_jobs).risks, deadline)
         with progress("Ranking and tuning classifiers", 1 + self.n_chosen) as advance:
             scores = race.run(entries, self.n_chosen)
             self.scores_ = {name: score for (name, _), score in scores.items()}
@@ -120,6 +123,7 @@ class DynamicClassifier(TwoClassSystem):
                 advance(1)
                 if tuned := race.run([(name, value) for value in known[name].grid]):
                     chosen[name] = next(iter(tuned))[1]
+        self.out_of_time_ = deadline.reached
         return chosen
 
     def predict_proba(self, X: Any) -> Floats:

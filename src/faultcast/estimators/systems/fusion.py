@@ -6,20 +6,19 @@ import numpy as np
 from sklearn.naive_bayes import GaussianNB
 
 from faultcast.core.arrays import Floats
-from faultcast.estimators.base import draw_seed, seeded_clone
+from faultcast.estimators.base import TwoClassClassifier, draw_seed, seeded_clone
 from faultcast.estimators.classical.stacking import StackedClassifier
 from faultcast.estimators.classical.svm import KernelSVM
 from faultcast.estimators.ensembles.bagging import BaggedClassifier
 from faultcast.estimators.parameters import check_counts
 from faultcast.estimators.preprocessing.balancing import balance_rows
-from faultcast.estimators.systems.base import TwoClassSystem
 from faultcast.estimators.systems.fuzzy import fused_risk
 from faultcast.estimators.trees.c45 import C45Classifier
 
 ENSEMBLES = ("bagging", "voting", "stacking")
 
 
-class FuzzyFusionClassifier(TwoClassSystem):
+class FuzzyFusionClassifier(TwoClassClassifier):
     """Bagging, voting and stacking of three classifiers, joined by eight fuzzy rules.
 
     Bagging is of C4.5. The vote is the mean probability of naive Bayes, a polynomial SVM and

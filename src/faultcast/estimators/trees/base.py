@@ -7,7 +7,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.errors import InputError
-from faultcast.estimators.base import ProbabilisticClassifier
+from faultcast.estimators.base import ProbabilisticClassifier, checked_weights
 
 
 class WeightedClassifier(ProbabilisticClassifier):
@@ -18,11 +18,7 @@ class WeightedClassifier(ProbabilisticClassifier):
         X, y = self._training_data(X, y)
         if sample_weight is None:
             return X, y, np.ones(len(y))
-        weights = np.asarray(sample_weight, dtype=np.float64)
-        if weights.shape != y.shape:
-            raise InputError(f"sample_weight has shape {weights.shape}, for {len(y)} rows.")
-        if not (weights.min() >= 0 and 0 < weights.max() < np.inf):
-            raise InputError("Sample weights must be finite, not negative and not all zero.")
+        weights = checked_weights(sample_weight, y)
         kept = weights > 0
         # Weights that add up to 1, as scikit-learn's boosting gives, would not fill one leaf.
         return X[kept], y[kept], weights[kept] / min(weights[kept].mean(), 1.0)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from faultcast.core.arrays import Floats
-from faultcast.estimators.parameters import check_numbers
+from faultcast.estimators.parameters import TINY, check_numbers
 from faultcast.estimators.trees.growth import GAIN_RATIO
 from faultcast.estimators.trees.nodes import Trees
 from faultcast.estimators.trees.routing import prune_and_raise, reachable
@@ -56,7 +56,7 @@ class C45Classifier(TreesClassifier):
         self.prune = prune
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        check_numbers(1e-9, 0.5, confidence=self.confidence)
+        check_numbers(TINY, 0.5, confidence=self.confidence)
         check_numbers(1, min_samples_leaf=self.min_samples_leaf)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         confidence = self.confidence if self.prune else None

@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from faultcast.core.arrays import Floats
 from faultcast.core.errors import InputError, listed
-from faultcast.estimators.parameters import check_counts, check_numbers
+from faultcast.estimators.parameters import TINY, check_counts, check_numbers
 from faultcast.estimators.threads import in_threads
 from faultcast.estimators.trees.cs_plans import Cut, Plan, Planner
 from faultcast.estimators.trees.growth import EXPECTED_COST, Sample
@@ -89,7 +89,7 @@ class CSForestClassifier(TreesClassifier):
         check_counts(n_estimators=self.n_estimators)
         check_numbers(1, min_samples_leaf=self.min_samples_leaf)
         check_numbers(0, 1, goodness=self.goodness, separation=self.separation)
-        check_numbers(1e-9, 0.5, confidence=self.confidence)
+        check_numbers(TINY, 0.5, confidence=self.confidence)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         sample = whole_sample(X, self._by_class(y, weights))
         self.cost_matrix_ = self._costs(sample.weights.sum(axis=0))

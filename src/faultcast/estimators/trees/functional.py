@@ -8,8 +8,7 @@ from scipy.special import softmax
 from sklearn.utils.validation import check_is_fitted
 
 from faultcast.core.arrays import Floats
-from faultcast.core.errors import unknown_name
-from faultcast.estimators.parameters import check_counts, check_numbers
+from faultcast.estimators.parameters import TINY, check_choice, check_counts, check_numbers
 from faultcast.estimators.trees.base import WeightedClassifier, shares_of
 from faultcast.estimators.trees.functional_growth import choose_leaves, grow_functional
 from faultcast.estimators.trees.rules import leaf_text, linear_text, tree_text
@@ -62,11 +61,10 @@ class FunctionalTreeClassifier(WeightedClassifier):
         self.confidence = confidence
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        if self.model_type not in MODEL_TYPES:
-            raise unknown_name("model_type", str(self.model_type), MODEL_TYPES)
+        check_choice("model_type", self.model_type, MODEL_TYPES)
         check_counts(boosting_rounds=self.boosting_rounds)
         check_numbers(1, min_samples_leaf=self.min_samples_leaf)
-        check_numbers(1e-9, 0.5, confidence=self.confidence)
+        check_numbers(TINY, 0.5, confidence=self.confidence)
         X, y, weights = self._weighted_data(X, y, sample_weight)
         self.standardiser_ = Standardiser(X, weights)
         grown = grow_functional(
