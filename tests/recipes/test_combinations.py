@@ -62,7 +62,7 @@ def test_options_match_in_any_letter_case():
         (RecipeChoice("knn", params={"n_neighbors": "five"}), "n_neighbors"),
         (RecipeChoice("size", params={"size_column": "loc"}), "size_column must be"),
         (RecipeChoice("math:sqrt"), r"Calling math:sqrt\(\) raised TypeError"),
-        (RecipeChoice("absent.py:model"), r"without \.py"),
+        (RecipeChoice("absent.py:model"), "there is no file"),
     ],
 )
 def test_a_slip_in_a_recipe_is_named(choice, cause):
@@ -124,3 +124,12 @@ def test_evaluate_survives_a_selector_that_falls_back():
     table = TABLE.with_columns(bug=pl.int_range(90) % 30 == 0)
     report = faultcast.evaluate(table, "isdps", jobs=1)
     assert any(split.get("selection_fell_back") for split in report["splits"])
+
+
+def test_the_output_says_when_the_time_budget_ran_out(tmp_path):
+    def said(seconds):
+        choice = RecipeChoice("best-of", None, "cfs", None, seconds, {"among": "ridge,qda"})
+        return " ".join(faultcast.train(TABLE, tmp_path / f"{seconds}.model", choice).summary)
+
+    assert "ran out while choosing features and members" in said(0)
+    assert "ran out" not in said(1000)

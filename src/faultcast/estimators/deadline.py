@@ -7,13 +7,16 @@ from faultcast.estimators.parameters import check_numbers
 
 
 class Deadline:
-    """The end of a ``time_budget`` that starts now."""
+    """The end of a ``time_budget`` that starts now. ``reached`` tells if a search ran into it."""
 
     def __init__(self, time_budget: float | None) -> None:
         if time_budget is not None:
             check_numbers(time_budget=time_budget)
         self._end = math.inf if time_budget is None else monotonic() + time_budget
+        self.reached = False
 
     @property
     def passed(self) -> bool:
-        return monotonic() >= self._end
+        if monotonic() >= self._end:
+            self.reached = True
+        return self.reached

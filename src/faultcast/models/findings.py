@@ -27,6 +27,9 @@ def findings(model: Model) -> dict[str, Any]:
         found["members_chosen"] = list(learner.members_chosen_)
         if tuned := getattr(learner, "best_params_", None):
             found["members_tuned"] = tuned
+    searches = {"features": selector, "members": learner}
+    if late := [of for of, search in searches.items() if getattr(search, "out_of_time_", False)]:
+        found["out_of_time_choosing"] = late
     return found
 
 
@@ -45,4 +48,9 @@ def describe_findings(found: dict[str, Any]) -> list[str]:
             str(RecipeChoice(name, params=tuned.get(name, {}))) for name in found["members_chosen"]
         )
         lines.append(f"Members chosen: {', '.join(members)}.")
+    if late := found.get("out_of_time_choosing"):
+        lines.append(
+            f"The time budget ran out while choosing {' and '.join(late)}, so the best so far "
+            "were kept. Another run may differ."
+        )
     return lines

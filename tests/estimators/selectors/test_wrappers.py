@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit
 from sklearn.naive_bayes import GaussianNB
@@ -12,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 from faultcast import estimators
 from faultcast.core.progress import showing_progress
+from faultcast.core.splits import inner_splits
 from faultcast.estimators import deadline
 from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.selectors.forest_kernel import MIN_ROWS_TO_SPLIT
@@ -83,6 +85,16 @@ def test_greedy_adds_the_signals_first(estimator, scoring):
     assert selector.scores_[2] > selector.scores_[0] + 0.05
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_greedy_takes_the_steps_of_scikit_learns_forward_selection(seed):
+    X, y = planted(300, 15, seed)
+    X, splits = X[:, SIGNALS[0] : SIGNALS[1] + 1], inner_splits(X, y, 3, seed)
+    ours = estimators.GreedySelector("logistic", patience=4, cv=splits).fit(X, y)
+    model = make_pipeline(estimators.LogScaler(), LogisticRegression(C=LOGISTIC_C, tol=1e-8))
+    plain = SequentialFeatureSelector(model, n_features_to_select=4, scoring="roc_auc", cv=splits)
+    assert sorted(ours.order_[:4]) == plain.fit(X, y).get_support(indices=True).tolist()
+
+
 def test_given_splits_are_the_ones_scored():
     X, y = planted(400)
     X[200:, 0] = y[200:]
@@ -122,6 +134,7 @@ def test_a_time_budget_stops_the_search(name, monkeypatch):
     monkeypatch.setattr(deadline, "monotonic", lambda: next(clock))
     selector = getattr(estimators, name)(time_budget=45, random_state=0).fit(*planted())
     assert next(clock) < 70
+    assert selector.out_of_time_
     assert 0 < selector.get_support().sum() < 20
     assert selector.get_support()[SIGNALS].any()
 

@@ -1,7 +1,6 @@
 """Choosing one classifier from a list."""
 
 from collections.abc import Sequence
-from time import monotonic
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from faultcast.core.progress import track
 from faultcast.core.ranking import auc
 from faultcast.estimators.base import draw_seed
 from faultcast.estimators.classical.members import Members, MemberValidator
+from faultcast.estimators.deadline import Deadline
 
 
 class BestOfClassifier(MemberValidator):
@@ -29,7 +29,7 @@ class BestOfClassifier(MemberValidator):
     balance
         How the training rows of every fit are balanced; see ``BalancedClassifier``.
     time_budget
-        Seconds after which no further classifier is tried.
+        Seconds after which no further classifier is tried; ``out_of_time_`` then is true.
     random_state
         Seed of the folds, the balancing and every classifier.
 
@@ -61,16 +61,17 @@ class BestOfClassifier(MemberValidator):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
-        seed, started = draw_seed(self.random_state), monotonic()
+        seed, deadline = draw_seed(self.random_state), Deadline(self.time_budget)
         splits = [split for split in self._splits(X, y, seed) if np.ptp(y[split[1]])]
         rivals = dict(self._members())
         self.scores_: dict[str, float] = {}
         for name, rival in track(rivals.items(), "Comparing learners"):
+            if self.scores_ and deadline.passed:
+                break
             risk = self._held_out(rival, X, y, splits, seed)
             aucs = [auc(risk[test], y[test].astype(np.float64)) or 0.0 for _, test in splits]
             self.scores_[name] = float(np.mean(aucs or 0.5))
-            if self.time_budget is not None and monotonic() - started >= self.time_budget:
-                break
+        self.out_of_time_ = deadline.reached
         winner = max(self.scores_, key=self.scores_.__getitem__)
         self.members_chosen_ = [winner]
         self.estimator_ = self._fit_member(rivals[winner], X, y, seed)

@@ -86,12 +86,12 @@ class AntColonySelector(WrapperSelector):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _select(self, X: Floats, y: Ints) -> Subset:
+    def _select(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         check_counts(n_ants=self.n_ants, n_iterations=self.n_iterations, n_runs=self.n_runs)
         check_numbers(initial_pheromone=self.initial_pheromone, alpha=self.alpha, beta=self.beta)
         check_numbers(0, 1, rho=self.rho)
         heuristic = information_gain(X, y)
-        runs = list(self._runs(X, y, heuristic))
+        runs = list(self._runs(X, y, heuristic, deadline))
         self.subsets_ = [list(subset) for subset, _ in runs]
         self.scores_ = [fitness for _, fitness in runs]
         counts = np.zeros(X.shape[1])
@@ -101,8 +101,9 @@ class AntColonySelector(WrapperSelector):
         size = round(self.selection_frequency_.sum())
         return as_subset(np.lexsort((-heuristic, -counts))[:size])
 
-    def _runs(self, X: Floats, y: Ints, heuristic: Floats) -> Iterator[tuple[Subset, float]]:
-        deadline = Deadline(self.time_budget)
+    def _runs(
+        self, X: Floats, y: Ints, heuristic: Floats, deadline: Deadline
+    ) -> Iterator[tuple[Subset, float]]:
         generator = np.random.default_rng(draw_seed(self.random_state))
         with progress("Ant colony selection", self.n_runs * self.n_iterations) as advance:
             for _ in range(self.n_runs):

@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from faultcast.core.arrays import Bools, Floats, Ints
+from faultcast.estimators.deadline import Deadline
 
 # Positions of columns, in rising order.
 Subset = tuple[int, ...]
@@ -22,8 +23,11 @@ def as_subset(columns: Any) -> Subset:
 class Selector(SelectorMixin, BaseEstimator):
     """A selector that defines ``_select``, which sees labelled rows only.
 
-    When it finds no reason to prefer any feature, all are kept.
+    When it finds no reason to prefer any feature, all are kept. ``out_of_time_`` tells
+    whether ``time_budget`` cut its search short.
     """
+
+    time_budget: float | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose features. Beside two or more classes, the label -1 means unknown."""
@@ -35,11 +39,12 @@ class Selector(SelectorMixin, BaseEstimator):
             X, codes = X[codes > 0], codes[codes > 0] - 1
         if not codes.any():
             raise ValueError("Selecting features needs more than one class.")
-        columns = np.arange(X.shape[1])
-        self.support_ = np.isin(columns, self._select(X, codes) or columns)
+        columns, deadline = np.arange(X.shape[1]), Deadline(self.time_budget)
+        self.support_ = np.isin(columns, self._select(X, codes, deadline) or columns)
+        self.out_of_time_ = deadline.reached
         return self
 
-    def _select(self, X: Floats, y: Ints) -> Subset:
+    def _select(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         raise NotImplementedError
 
     def _get_support_mask(self) -> Bools:

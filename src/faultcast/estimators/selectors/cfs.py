@@ -57,9 +57,8 @@ class CFSSelector(Selector):
         self.time_budget = time_budget
         self.random_state = random_state
 
-    def _select(self, X: Floats, y: Ints) -> Subset:
+    def _select(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         check_choice("search", self.search, ("best-first", "genetic"))
-        deadline = Deadline(self.time_budget)
         merit = CorrelationMerit(mdl_codes(X, y), y)
         if self.search == "genetic":
             generator = np.random.default_rng(draw_seed(self.random_state))

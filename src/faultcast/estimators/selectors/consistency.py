@@ -41,8 +41,7 @@ class ConsistencySelector(Selector):
     def __init__(self, time_budget: float | None = None) -> None:
         self.time_budget = time_budget
 
-    def _select(self, X: Floats, y: Ints) -> Subset:
-        deadline = Deadline(self.time_budget)
+    def _select(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         merit = ConsistencyMerit(mdl_codes(X, y), y)
         found = merit.search(deadline)
         self.fell_back_ = not found

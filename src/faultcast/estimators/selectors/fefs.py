@@ -47,8 +47,7 @@ class FEFSSelector(Selector):
         self.time_budget = time_budget
         self.random_state = random_state
 
-    def _select(self, X: Floats, y: Ints) -> Subset:
-        deadline = Deadline(self.time_budget)
+    def _select(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         generator = np.random.default_rng(draw_seed(self.random_state))
         codes = mdl_codes(X, y)
 

@@ -43,25 +43,25 @@ class RankingSelector(Selector):
     def _scores(self, X: Floats, y: Ints) -> Floats:
         raise NotImplementedError
 
-    def _select(self, X: Floats, y: Ints) -> Subset:
+    def _select(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         self.scores_ = np.where(np.ptp(X, axis=0) > 0, self._scores(X, y), 0.0)
         self.order_ = np.argsort(-self.scores_, kind="stable")
         if self.k == "auto":
-            return self._best_prefix(X, y)
+            return self._best_prefix(X, y, deadline)
         if isinstance(self.k, float) and 0 < self.k <= 1:
             return as_subset(self.order_[: max(1, round(self.k * X.shape[1]))])
         if isinstance(self.k, int | np.integer) and self.k > 0:
             return as_subset(self.order_[: self.k])
         raise ValueError(f"k must be a count, a share up to 1.0, or auto, not {self.k!r}.")
 
-    def _best_prefix(self, X: Floats, y: Ints) -> Subset:
+    def _best_prefix(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         # The other ways of choosing need no compiled code.
         from faultcast.estimators.selectors.judges import subset_race
         from faultcast.estimators.selectors.validation import prepare_folds
 
         folds = prepare_folds(X, y, 5, "auc", "none", 5000, draw_seed(self.random_state))
         lengths = np.geomspace(1, X.shape[1], _MOST_LENGTHS_TRIED).round().astype(int)
-        race = subset_race("blend", folds, Deadline(self.time_budget))
+        race = subset_race("blend", folds, deadline)
         scores = race.run([as_subset(self.order_[:length]) for length in lengths])
         good = [subset for subset in scores if scores[subset] > max(scores.values()) - _SAME_AUC]
         return min(good, key=len, default=())
@@ -151,7 +151,7 @@ class VarianceSelector(Selector):
     def __init__(self, share: float = 0.8) -> None:
         self.share = share
 
-    def _select(self, X: Floats, y: Ints) -> Subset:
+    def _select(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         check_numbers(0, 1, share=self.share)
         self.scores_ = X.var(axis=0)
         kept = self.scores_ > self.share * (1 - self.share)

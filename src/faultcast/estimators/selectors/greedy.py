@@ -58,7 +58,7 @@ class GreedySelector(WrapperSelector):
         self,
         estimator: Any = "blend",
         scoring: str = "auc",
-        patience: int = 2,
+        patience: int = 5,
         cv: Any = 5,
         balance: str = "none",
         max_rows: int | None = 5000,
@@ -76,11 +76,11 @@ class GreedySelector(WrapperSelector):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _select(self, X: Floats, y: Ints) -> Subset:
+    def _select(self, X: Floats, y: Ints, deadline: Deadline) -> Subset:
         check_counts(patience=self.patience)
         self.order_: list[int] = []
         self.scores_: list[float] = []
-        kept, deadline = 0, Deadline(self.time_budget)
+        kept = 0
         with (
             self._race(X, y, draw_seed(self.random_state), deadline) as race,
             progress("Greedy forward selection") as advance,

@@ -19,7 +19,7 @@ Candidate = TypeVar("Candidate", bound=Hashable)
 
 SCORINGS = ("auc", "g-mean", "accuracy")
 # Over the root of the rare rows seen, about two standard errors of a gap between two AUCs.
-_HOPELESS_GAP = 0.3
+HOPELESS_GAP = 0.3
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Race(Generic[Candidate]):
             finished += 1
             rare_rows += np.bincount(fold.held_y).min()
             behind = (np.sort(totals)[-places:][0] - totals) / finished
-            hopeful = behind <= _HOPELESS_GAP / np.sqrt(rare_rows)
+            hopeful = behind <= HOPELESS_GAP / np.sqrt(rare_rows)
             gaps |= {running[k]: behind[k] for k in np.flatnonzero(~hopeful)}
             running, totals = [running[k] for k in np.flatnonzero(hopeful)], totals[hopeful]
         if not finished:
