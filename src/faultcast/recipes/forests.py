@@ -12,14 +12,13 @@ PAPER = (
     "Software Defect Prediction"
 )
 
-_FORESTS: dict[str, tuple[str, Callable[..., Any]]] = {
-    "cs-forest": (
-        "CS-Forest",
-        lambda **options: estimators.CSForestClassifier(positive_class=1, **options),
-    ),
-    "forest-pa": ("ForestPA", lambda **options: estimators.ForestPAClassifier(**options)),
-    "functional-tree": ("a functional tree", lambda **_: estimators.FunctionalTreeClassifier()),
-}
+
+def _cs_forest(n_jobs: int | None) -> Any:
+    return estimators.CSForestClassifier(positive_class=1, n_jobs=n_jobs)
+
+
+def _forest_pa(n_jobs: int | None) -> Any:
+    return estimators.ForestPAClassifier(n_jobs=n_jobs)
 
 
 def _naive_bayes() -> Any:
@@ -35,23 +34,17 @@ def _standardised() -> Steps:
     return [("scale", StandardScaler())]
 
 
-def _nearest_neighbour() -> Any:
-    from sklearn.neighbors import KNeighborsClassifier
-
-    return KNeighborsClassifier(n_neighbors=1, algorithm="brute")
-
-
-def _ensembles_of(name: str) -> dict[str, Recipe]:
-    title, forest = _FORESTS[name]
+def _ensembles_of(name: str, title: str, forest: Callable[[int | None], Any]) -> dict[str, Recipe]:
+    """``forest`` makes a member with that many threads. Boosting can only fit one at a time."""
     return {
         f"bagged-{name}": Recipe(
             f"Bagging of {title}",
-            lambda: estimators.BaggedClassifier(forest(), n_jobs=-1),
+            lambda: estimators.BaggedClassifier(forest(None), n_jobs=-1),
             paper=PAPER,
         ),
         f"boosted-{name}": Recipe(
             f"AdaBoost.M1 of {title}",
-            lambda: estimators.AdaBoostM1Classifier(forest(n_jobs=-1)),
+            lambda: estimators.AdaBoostM1Classifier(forest(-1)),
             paper=PAPER,
         ),
     }
@@ -62,15 +55,20 @@ RECIPES = {
         "A pruned C4.5 tree, as WEKA's J48", lambda: estimators.C45Classifier(), paper=PAPER
     ),
     "naive-bayes": Recipe("Gaussian naive Bayes", _naive_bayes, _standardised, paper=PAPER),
-    "1nn": Recipe("The nearest neighbour", _nearest_neighbour, in_unit_range, paper=PAPER),
+    "1nn": Recipe(
+        "The nearest neighbour",
+        lambda: estimators.NearestNeighbours(n_neighbors=1),
+        in_unit_range,
+        paper=PAPER,
+    ),
     "cs-forest": Recipe(
         "A cost-sensitive forest: a missed defect costs five inspections",
-        lambda: _FORESTS["cs-forest"][1](n_jobs=-1),
+        lambda: _cs_forest(n_jobs=-1),
         paper=PAPER,
     ),
     "forest-pa": Recipe(
         "A forest whose trees avoid the features that earlier ones used",
-        lambda: estimators.ForestPAClassifier(n_jobs=-1),
+        lambda: _forest_pa(n_jobs=-1),
         paper=PAPER,
     ),
     "functional-tree": Recipe(
@@ -90,12 +88,12 @@ RECIPES = {
     ),
     "cascade": Recipe(
         "Naive Bayes, then ForestPA on the features and its probabilities",
-        lambda: estimators.CascadeGeneralizationClassifier(
-            estimators.ForestPAClassifier(n_jobs=-1)
-        ),
+        lambda: estimators.CascadeGeneralizationClassifier(_forest_pa(n_jobs=-1)),
         paper=PAPER,
     ),
-    **_ensembles_of("cs-forest"),
-    **_ensembles_of("forest-pa"),
-    **_ensembles_of("functional-tree"),
+    **_ensembles_of("cs-forest", "CS-Forest", _cs_forest),
+    **_ensembles_of("forest-pa", "ForestPA", _forest_pa),
+    **_ensembles_of(
+        "functional-tree", "a functional tree", lambda _: estimators.FunctionalTreeClassifier()
+    ),
 }
