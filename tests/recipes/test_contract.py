@@ -11,17 +11,10 @@ from faultcast.models.fitting import fit_model
 from faultcast.models.reasons import explain
 from faultcast.models.storage import model_from_bytes, model_to_bytes
 from faultcast.recipes.catalog import RECIPES
-from faultcast.recipes.recipe import RecipeChoice
-from tests.support.contract_tables import merged
+from tests.support.contract_tables import quick_choice
 from tests.support.tables import metrics_dataset
 
-QUICK_RECIPES = merged("QUICK_RECIPES")
-
 pytestmark = pytest.mark.parametrize("name", RECIPES)
-
-
-def quick(name, **options):
-    return RecipeChoice(name, params=QUICK_RECIPES.get(name, {}), **options)
 
 
 def untidy(dataset):
@@ -37,7 +30,7 @@ def untidy(dataset):
 
 
 def test_learns_from_untidy_rows_and_survives_storing(name):
-    model = fit_model(untidy(metrics_dataset(300)), quick(name))
+    model = fit_model(untidy(metrics_dataset(300)), quick_choice(name))
     unseen = metrics_dataset(300, seed=1)
     X = model.schema.encode(untidy(unseen).features)
     risk = model.risk(X)
@@ -52,6 +45,6 @@ def test_learns_from_untidy_rows_and_survives_storing(name):
 def test_copes_with_three_defects(name):
     dataset = metrics_dataset(60)
     rows = np.append(np.flatnonzero(dataset.labels == 0), np.flatnonzero(dataset.labels == 1)[:3])
-    model = fit_model(dataset.take(rows), quick(name, balance="smote"))
+    model = fit_model(dataset.take(rows), quick_choice(name, balance="smote"))
     assert np.isfinite(model.predict(dataset).risk).all()
     assert 0 < model.threshold < 1
