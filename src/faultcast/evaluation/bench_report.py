@@ -124,8 +124,10 @@ def _comparison_tables(comparison: Comparison, measure: str) -> list[Table]:
     ]
     best = comparison.ranking[0]["recipe"] if comparison.ranking else ""
     others = max(len(comparison.ranking) - 1, 0)
+    # A mean over splits need not equal the difference of the pooled scores above it.
+    title = f"{best} against the others{', split by split' if comparison.tables == 1 else ''}"
     return [
         Table("ranking", comparison.ranking, ranking, f"Ranked by {column.title}"),
-        Table("best_against", comparison.pairs[:others], pairs, f"{best} against the others"),
+        Table("best_against", comparison.pairs[:others], pairs, title),
         Table("pairs", comparison.pairs, []),
     ]

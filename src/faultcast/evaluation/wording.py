@@ -73,7 +73,7 @@ def describe_comparison(comparison: Comparison) -> list[str]:
             f"Friedman's test that all are alike: p = {comparison.friedman_p:.2g}. Nemenyi's "
             f"critical difference in mean rank: {comparison.critical_difference:.2f}."
         )
-    return [*sentences, "Recipes in one Scott-Knott ESD group differ negligibly."]
+    return [*sentences, "Groups (Scott-Knott ESD) go by effect size, and are no test."]
 
 
 def _verdict(comparison: Comparison) -> str:
