@@ -30,6 +30,9 @@ def public():
 
 @pytest.fixture(autouse=True)
 def _own_cache_and_no_downloads(tmp_path_factory, monkeypatch):
+    # A developer's own FAULTCAST_DATABASE, say, must not lead a test to their data.
+    for name in [name for name in os.environ if name.startswith("FAULTCAST_")]:
+        monkeypatch.delenv(name)
     monkeypatch.setenv("FAULTCAST_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("FAULTCAST_DATA", str(PUBLIC_FOLDER / "data"))
 

@@ -27,6 +27,7 @@ _EXPORTS = {
     "mine": ".workflows.mine",
     "predict": ".workflows.predict",
     "read_table": ".datasets.tables.read",
+    "render": ".reports.formats",
     "reproduce": ".workflows.reproduce",
     "scan": ".workflows.scan",
     "train": ".workflows.train",
@@ -34,3 +35,7 @@ _EXPORTS = {
 
 __all__ = list(_EXPORTS)
 __getattr__ = lazy_exports(__name__, _EXPORTS)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -12,8 +12,8 @@ def run() -> None:
         from faultcast.cli import signals
 
         try:
-            signals.stop_on_signals()
             _prepare_streams()
+            signals.stop_on_signals()
             from faultcast.cli.main import main
 
             main()

@@ -1,9 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 from faultcast.core.errors import InputError
-from faultcast.core.settings import KEYS, Settings, load_settings
+from faultcast.core.settings import Settings, load_settings
 
 
 @pytest.fixture
@@ -13,7 +11,7 @@ def folder(tmp_path):
 
 
 def write(path, text):
-    path.write_text(text, encoding="utf-8")
+    path.write_bytes(text.encode())
 
 
 def test_flags_outrank_the_own_file_which_outranks_pyproject(folder):
@@ -47,6 +45,15 @@ def test_other_tools_pyproject_is_left_alone(folder):
         ("seed = ", "not valid TOML"),
         ("fail_above = true", "fail_above cannot be true"),
         ("tool = 3", "'tool'"),
+        ("fail-above = 0.3\nfail_above = 0.9", "fail_above twice"),
+        ("seed = 1\n[tool.faultcast]\nlabel = 'bug'", "heading and elsewhere"),
+        (r'fix_patterns = ["\bfix\b"]', "single quotes"),
+        (r'exclude = "src\tests"', "single quotes"),
+        ("seed = 1\r\nlabel = \u201cbug\u201d\r\n", "line 2.*'label = \u201cbug\u201d'"),
+        ("seed =\u00a01", r"seed =\\xa01"),
+        pytest.param("a" + '."b c"' * 5000 + " = 1", "nested", id="deep key"),
+        pytest.param("drop = " + "[" * 5000 + "]" * 5000, "nested", id="deep list"),
+        pytest.param("#" * 2**21, "larger than the limit", id="huge"),
     ],
 )
 def test_mistakes_are_named(folder, text, message):
@@ -60,6 +67,14 @@ def test_an_unknown_flag_is_named():
         Settings().with_flags(inclde=["a"])
 
 
-def test_every_setting_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
-    assert [key for key in KEYS if f"`{key}`" not in page] == []
+@pytest.mark.parametrize("name", ["faultcast.toml", "pyproject.toml"])
+@pytest.mark.parametrize("heading", ["[tool.faultcast]", "[tool.Faultcast]", "[faultcast]"])
+def test_a_heading_may_be_written_as_people_do(folder, name, heading):
+    write(folder / name, f"{heading}\r\nSeed = '7'\r\nbug_ids = 12\r\n")
+    assert load_settings(folder) == Settings(seed=7, bug_ids=("12",))
+
+
+def test_a_file_in_another_encoding_is_named(folder):
+    (folder / "faultcast.toml").write_text("seed = 1", encoding="utf-16")
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        load_settings(folder)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import sys
 
 import typer
@@ -18,8 +19,7 @@ def report_failure(error: BaseException) -> int:
     """Tell the user, and return the exit code. It is never 1, which means a failed gate."""
     if isinstance(error, KeyboardInterrupt) or stopping():
         return INTERRUPTED
-    # rich answers a closed pipe with an exit of its own.
-    if isinstance(error.__context__ if isinstance(error, SystemExit) else error, BrokenPipeError):
+    if isinstance(error, BrokenPipeError):
         discard(sys.stdout)
         return CLOSED_PIPE
     if isinstance(error, typer.TyperException):
@@ -38,7 +38,8 @@ def report_failure(error: BaseException) -> int:
 
 
 def _usage(error: typer.TyperException) -> str:
-    message = error.format_message()
+    message = re.sub(r"Value error, |, unable to parse .*", "", error.format_message())
+    message = message.replace("Input should be", "it must be")
     context = getattr(error, "ctx", None)
     command = context.command_path if context else "faultcast"
     return f"{message}{'' if message.endswith(('.', '?')) else '.'} See `{command} --help`."

@@ -6,8 +6,10 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from faultcast.cli.arguments import CheckedCommand
 from faultcast.cli.console import progress_display
 from faultcast.cli.failures import report_failure
+from faultcast.cli.help import PlainGroup
 from faultcast.cli.option_groups import expand_groups
 from faultcast.core.errors import InputError
 from faultcast.core.progress import showing_progress
@@ -40,14 +42,17 @@ def _root(
 def build_app(only: str | None = None) -> typer.Typer:
     """The application; with just the command named ``only``, if there is such a command."""
     app = typer.Typer(
+        cls=PlainGroup,
         callback=_root,
+        epilog="Start with `faultcast scan` in a repository. Each command has its own --help.",
+        rich_markup_mode=None,
         add_completion=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [only] if only in panels else panels:
         command = getattr(import_module(f"faultcast.cli.commands.{name}"), name)
-        app.command(name, rich_help_panel=panels[name])(expand_groups(command))
+        app.command(name, cls=CheckedCommand, rich_help_panel=panels[name])(expand_groups(command))
     return app
 
 

@@ -1,13 +1,10 @@
 """Options that several commands share, declared once as the fields of a dataclass."""
 
 import inspect
-import math
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import wraps
 from typing import Any
-
-from faultcast.core.errors import InputError
 
 
 def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -23,10 +20,6 @@ def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def expanded(**given: Any) -> None:
-        for name, value in given.items():
-            # Every comparison with nan is false, so it passes any check of a range.
-            if isinstance(value, float) and not math.isfinite(value):
-                raise InputError(f"--{name.replace('_', '-')} must be a number, not {value}.")
         filled = {
             name: group(**{field.name: given.pop(field.name) for field in _fields(group)})
             for name, group in groups.items()

@@ -10,16 +10,16 @@ from typing import Annotated, Any
 import typer
 
 from faultcast.cli.console import say
-from faultcast.core.errors import InputError, unknown_name
+from faultcast.core.errors import InputError
 from faultcast.core.files import atomic_write, check_writable
 from faultcast.core.report import Report
-from faultcast.reports.formats import SUFFIXES, WRITERS, render
+from faultcast.reports.formats import SUFFIXES, render_bytes
 
-ROW_FORMATS = ("text", "json", "csv", "markdown")
+ROW_FORMATS = ("text", "json", "csv", "xlsx", "markdown")
 STANDARD_OUTPUT = Path("-")
 # Whoever asks for one of these would not want plain text under that name.
 _FOREIGN_SUFFIXES = (
-    *(".xlsx", ".xls", ".ods", ".tsv", ".parquet", ".arff"),
+    *(".xls", ".ods", ".tsv", ".parquet", ".arff"),
     *(".pdf", ".docx", ".png", ".svg", ".xml", ".yaml", ".yml", ".jsonl"),
 )
 
@@ -29,14 +29,19 @@ def format_option(formats: Sequence[str]) -> Any:
     return typer.Option(
         "--format",
         metavar="FORMAT",
-        help=f"{', '.join(formats)}. By default text, or what the output file's ending says.",
+        help=f"One of: {', '.join(formats)}. Default: text.",
     )
 
 
 FormatOption = Annotated[str | None, format_option(ROW_FORMATS)]
 OutputOption = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write to this file, in the format that its ending names.",
+    ),
 ]
 TopOption = Annotated[
     int | None,
@@ -64,10 +69,12 @@ def _chosen_format(format: str | None, path: Path | None, formats: Sequence[str]
             f"This command cannot write {suffix} files. End the name in one of: "
             f"{', '.join(endings)}; or give --format."
         )
-    if chosen in WRITERS and chosen not in formats:
-        raise InputError(f"This command cannot write {chosen}. Choose from: {', '.join(formats)}.")
     if chosen not in formats:
-        raise unknown_name("format", chosen, formats)
+        raise InputError(
+            f"This command cannot write the format {chosen!r}. Choose from: {', '.join(formats)}."
+        )
+    if chosen == "xlsx" and not path and sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown in a terminal. Send it to a file.")
     return chosen
 
 
@@ -98,7 +105,7 @@ class Output:
             report = replace(report, tables=[replace(main, shown=self.top or None), *others])
         if self.path:
             with atomic_write(self.path) as file:
-                file.write(render(report, self.format).encode())
+                file.write(render_bytes(report, self.format))
         elif self.format == "text" and sys.stdout.isatty():
             from rich.console import Console
 
@@ -106,12 +113,12 @@ class Output:
 
             print_report(report, Console())
         else:
-            _write_standard_output(render(report, self.format))
+            _write_standard_output(render_bytes(report, self.format))
 
 
-def _write_standard_output(text: str) -> None:
+def _write_standard_output(content: bytes) -> None:
     try:
-        rest = memoryview(text.encode())
+        rest = memoryview(content)
         # Under PYTHONUNBUFFERED, one write may take only a part.
         while rest:
             rest = rest[sys.stdout.buffer.write(rest) :]

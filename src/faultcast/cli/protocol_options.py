@@ -13,7 +13,7 @@ def _option(flag: str, metavar: str, help: str) -> Any:
 JobsOption = Annotated[
     int | None,
     typer.Option(
-        "--jobs", "-j", min=1, metavar="N", help="Processes to use; by default all cores."
+        "--jobs", "-j", min=1, metavar="N", help="Processes to use. Default: one for each core."
     ),
 ]
 
@@ -25,18 +25,20 @@ class ProtocolOptions:
         _option(
             "--protocol",
             "NAME",
-            "k-fold, hold-out, bootstrap, walk-forward, next-release or leave-one-project-out. "
-            "By default walk-forward if the rows are dated, else k-fold.",
+            "One of: k-fold, hold-out, bootstrap, walk-forward, next-release, "
+            "leave-one-project-out. Default: walk-forward if the rows are dated, else k-fold.",
         ),
     ] = None
     folds: Annotated[
-        int | None, _option("--folds", "N", "Folds, or periods of walk-forward; by default 10.")
+        int | None, _option("--folds", "N", "Folds, or periods of walk-forward. Default: 10.")
     ] = None
     repeats: Annotated[
-        int | None, _option("--repeats", "N", "Random splittings; by default 1, or 25 bootstraps.")
+        int | None,
+        _option("--repeats", "N", "How often to split afresh. Default: 1, or 25 for bootstrap."),
     ] = None
     test_share: Annotated[
-        float | None, _option("--test-share", "SHARE", "What hold-out tests; by default 0.3.")
+        float | None,
+        _option("--test-share", "SHARE", "The share of rows that hold-out tests. Default: 0.3."),
     ] = None
     labelled: Annotated[
         float | None,

@@ -30,7 +30,7 @@ class PushOptions:
         str | None,
         typer.Option(
             metavar="NAME",
-            help="The component to push to. By default the repository's folder name.",
+            help="The component to push to. Default: the repository's folder name.",
             rich_help_panel=PANEL,
         ),
     ] = None

@@ -24,7 +24,11 @@ class RecipeModifiers:
 
     balance: Annotated[
         str | None,
-        _option("--balance", metavar="METHOD", help="none, smote, oversample or undersample."),
+        _option(
+            "--balance",
+            metavar="METHOD",
+            help="Even out the classes by: none, smote, oversample, undersample.",
+        ),
     ] = None
     select: Annotated[
         str | None,
@@ -32,11 +36,13 @@ class RecipeModifiers:
     ] = None
     ensemble: Annotated[
         str | None,
-        _option("--ensemble", metavar="KIND", help="bagging or boosting of the learner."),
+        _option(
+            "--ensemble", metavar="KIND", help="Combine many of the learner by: bagging, boosting."
+        ),
     ] = None
     assignments: Annotated[
         list[str] | None,
-        _option("--set", metavar="NAME=VALUE", help="A parameter of the recipe; may be repeated."),
+        _option("--set", metavar="NAME=VALUE", help="A parameter of the recipe. May be repeated."),
     ] = None
     time_budget: Annotated[
         float | None,
@@ -61,18 +67,26 @@ class RecipeModifiers:
 
 
 @dataclass(frozen=True)
-class RecipeOptions(RecipeModifiers):
-    """One recipe, its modifiers and its seed."""
+class _RecipeAndSeed:
+    """Apart from `RecipeOptions`, so that help lists these before the modifiers."""
 
     recipe: Annotated[
         str | None,
         _option(
-            "--recipe", metavar="NAME", help="One from `faultcast recipes`, or module:factory."
+            "--recipe",
+            metavar="NAME",
+            help="A method from `faultcast recipes`, or your own as FILE.py:NAME.",
         ),
     ] = None
     seed: Annotated[
-        int | None, _option("--seed", metavar="N", min=0, help="Seeds every random choice.")
+        int | None,
+        _option("--seed", metavar="N", min=0, help="Seeds every random choice. Default: 0."),
     ] = None
+
+
+@dataclass(frozen=True)
+class RecipeOptions(RecipeModifiers, _RecipeAndSeed):
+    """One recipe, its modifiers and its seed."""
 
     def arguments(self) -> dict[str, Any]:
         """``recipe`` and ``seed`` for a workflow, from the flags and then the settings."""
@@ -81,7 +95,7 @@ class RecipeOptions(RecipeModifiers):
         settings = load_settings(recipe=self.recipe, seed=self.seed)
         if ":" in (settings.recipe or "") and not self.recipe:
             # A settings file may come with someone else's code.
-            raise InputError("A module:factory recipe runs code, so only --recipe may name one.")
+            raise InputError("A recipe of your own runs code, so only --recipe may name one.")
         return {"recipe": self.applied_to(settings.recipe), "seed": settings.seed or 0}
 
 

@@ -26,7 +26,7 @@ IncludeOption = Annotated[
 ExcludeOption = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="PATTERN", help="Not these paths. May be repeated.", rich_help_panel=PANEL
+        metavar="PATTERN", help="Leave out these paths. May be repeated.", rich_help_panel=PANEL
     ),
 ]
 BugsOption = Annotated[
@@ -41,7 +41,7 @@ CacheDirOption = Annotated[
     Path | None,
     typer.Option(
         metavar="FOLDER",
-        help="Keep the cache here. By default FAULTCAST_CACHE, or your cache folder.",
+        help="Keep the cache here. Default: FAULTCAST_CACHE, or your cache folder.",
         rich_help_panel=PANEL,
     ),
 ]

@@ -21,9 +21,9 @@ class StoreOptions:
     data: Annotated[
         Path | None,
         typer.Option(
-            metavar="DIR",
+            metavar="FOLDER",
             envvar="FAULTCAST_SERVER_DATA",
-            help="The folder for the database and models. By default in your user data folder.",
+            help="The folder for the database and models. Default: in your user data folder.",
             rich_help_panel=PANEL,
         ),
     ] = None

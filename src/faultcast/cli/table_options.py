@@ -12,7 +12,7 @@ TablesArgument = Annotated[
     typer.Argument(
         metavar="TABLE...",
         help="CSV, TSV, ARFF, Parquet or Excel files, or public sets such as nasa/CM1. "
-        "Several are fused on their common columns.",
+        "Several are stacked, on their common columns.",
     ),
 ]
 
