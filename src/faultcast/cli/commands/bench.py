@@ -36,7 +36,7 @@ def bench(
         int | None, typer.Option(min=1, max=1000, metavar="N", help="Run the seeds 0 to N-1.")
     ] = None,
     measure: Annotated[
-        str | None, typer.Option(metavar="NAME", help="What to rank by; by default auc.")
+        str | None, typer.Option(metavar="NAME", help="What to rank by. Default: auc.")
     ] = None,
     store: Annotated[
         Path | None,

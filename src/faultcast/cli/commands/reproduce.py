@@ -24,7 +24,9 @@ def reproduce(
     ] = False,
     colony_runs: Annotated[
         int | None,
-        typer.Option(min=1, max=1000, metavar="N", help="Ant colony runs for C; the paper has 50."),
+        typer.Option(
+            min=1, max=1000, metavar="N", help="Colony runs for C; the paper has 50. Default: 1."
+        ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Seeds splits and learners.")] = 0,
     store: Annotated[
