@@ -13,7 +13,7 @@ from faultcast.cli.console import say
 from faultcast.core.errors import InputError
 from faultcast.core.files import atomic_write, check_writable
 from faultcast.core.report import Report
-from faultcast.reports.formats import SUFFIXES, render_bytes
+from faultcast.reports.formats import SUFFIXES, render
 
 ROW_FORMATS = ("text", "json", "csv", "xlsx", "markdown")
 STANDARD_OUTPUT = Path("-")
@@ -126,3 +126,11 @@ def _write_standard_output(content: bytes) -> None:
     except OSError as error:
         error.filename = "standard output"
         raise
+
+
+def render_bytes(report: Report, format: str) -> bytes:
+    if format != "xlsx":
+        return render(report, format).encode()
+    from faultcast.reports import formats
+
+    return formats.render_bytes(report, format)
