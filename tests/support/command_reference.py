@@ -1,10 +1,10 @@
 """Writes docs/commands.md from the command line's own help."""
 
 from pathlib import Path
-from typing import Literal, get_args, get_origin
 
 import typer
 
+from faultcast.cli.help import meaning, usage
 from faultcast.cli.main import build_app
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
@@ -18,32 +18,13 @@ In [Python](python.md), most commands are functions of the same name.
 """
 
 
-def _meaning(parameter):
-    """What ``--help`` says, with the choices, default and variable that it shows beside that."""
-    yield parameter.help or ""
-    if get_origin(annotation := parameter.type_descriptor.annotation) is Literal:
-        yield f"One of {_listed(f'`{choice}`' for choice in get_args(annotation))}."
-    if parameter.secondary_opts:
-        yield "On by default." if parameter.default else "Off by default."
-    elif (
-        parameter.default is not None and parameter.default is not False and parameter.show_default
-    ):
-        yield f"Default: `{parameter.default}`."
-    if parameter.envvar:
-        yield f"Variable: `{parameter.envvar}`."
-
-
 def _listed(words):
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def _row(parameter):
-    if parameter.param_type_name == "argument":
-        usage = parameter.metavar or parameter.name.upper()
-    else:
-        usage = f"{', '.join(parameter.opts + parameter.secondary_opts)} {parameter.metavar or ''}"
-    cells = (f"`{usage.strip()}`", " ".join(_meaning(parameter)))
+    cells = (f"`{usage(parameter)}`", meaning(parameter))
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
