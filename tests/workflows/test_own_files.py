@@ -66,6 +66,34 @@ def test_nor_by_calling_a_written_file_generated(tmp_path):
     assert ([row["path"] for row in report["files"]], report["unscored"]) == (["a.py"], ["new.py"])
 
 
+@pytest.mark.parametrize("each", [False, True])
+@pytest.mark.parametrize("place", ["vendor/a.py", "tests/a.py", "legacy/a.py", "a_pb2.py"])
+def test_nor_by_moving_code_out_of_the_product(tmp_path, place, each):
+    start = {"a.py": code(*range(100)), "faultcast.toml": GATE + "exclude = 'legacy/'"}
+    moved = {"a.py": None, place: code(*range(100))}
+    story = story_of(tmp_path, start, moved, {place: code(*range(140))})
+    report = faultcast.diff(story.path, "HEAD~2", each=each)
+    assert report["gate"]["failed"]
+    assert (report["commits"][-1]["files"][0] if each else report["files"][0]["path"]) == place
+
+
+def test_a_part_that_moves_under_vendor_is_scored_but_a_new_library_is_not(tmp_path):
+    moved = {"a.py": code(*range(90)), "vendor/part.py": code(*range(90, 150))}
+    story = story_of(tmp_path, {"a.py": code(*range(100))}, moved | {"vendor/lib.py": code(*"xyz")})
+    report = faultcast.diff(story.path, "HEAD~1")
+    assert [row["path"] for row in report["files"]] == ["vendor/part.py", "a.py"]
+    assert report["unscored"] == ["vendor/lib.py"]
+
+
+def test_nor_by_making_code_unreadable(tmp_path):
+    story = story_of(tmp_path, {"a.py": "# \0\n" + LARGE["a.py"]}, {"a.py": "# \0\n"})
+    report = faultcast.diff(story.path, "HEAD~2", fail_above="p99")
+    assert report["gate"]["failed"]
+    assert "a.py became binary" in report.summary[-1]
+    assert not faultcast.diff(story.path, "HEAD~2", fail_above="100%")["gate"]["failed"]
+    assert not faultcast.diff(story.path, "HEAD~1", fail_above="p99")["gate"]["failed"]
+
+
 def test_nor_by_editing_the_export_of_bugs(tmp_path):
     before = {"faultcast.toml": "bugs = 'bugs.csv'", "bugs.csv": EXPORT}
     story = story_of(tmp_path, before, {"bugs.csv": "APP-7\nAPP-8\nAPP-9\n"} | LARGE)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -66,6 +66,8 @@ _FOLDER = _either(_FOLDERS)
 _NAME = _either(_NAMES)
 
 
+# `diff` asks about every path twice: without the change, and with it.
+@lru_cache(maxsize=2**17)
 def kind_of(path: str) -> Kind:
     """What a path alone says.
 
@@ -122,17 +124,22 @@ def classify_paths(
     """
     kinds = np.array([kind_of(path) for path in paths], dtype=np.int64)
     stated = np.zeros(len(paths), dtype=bool)
-    source = np.array([syntax_of(path) is not None for path in paths], dtype=bool)
     for kind, values in _linguist_values(paths, attributes).items():
-        denied = (values == 0) & source
+        denied = _sources_among(values == 0, paths)
         kinds[denied & (kinds == kind)] = Kind.PRODUCT
         kinds[values == 1] = kind
         stated |= (values == 1) | (denied & (kind == Kind.GENERATED))
     if settings.product:
-        chosen = _matches(settings.product, paths) & source
+        chosen = _sources_among(_matches(settings.product, paths), paths)
         kinds[chosen] = Kind.PRODUCT
         stated |= chosen
     return kinds, stated
+
+
+def _sources_among(chosen: Bools, paths: Sequence[str]) -> Bools:
+    sources = np.zeros(len(paths), dtype=bool)
+    sources[chosen] = [syntax_of(paths[row]) is not None for row in np.flatnonzero(chosen)]
+    return sources
 
 
 def within_scope(paths: Sequence[str], settings: Settings) -> Bools:
@@ -171,6 +178,8 @@ def _linguist_values(paths: Sequence[str], attributes: Mapping[str, str]) -> dic
     values: dict[Kind, Ints] = {}
     # As in git, deeper files and later lines win.
     for source in sorted(attributes, key=len):
+        if "linguist-" not in attributes[source]:
+            continue
         folder = source.removesuffix(".gitattributes")
         below = [(row, p[len(folder) :]) for row, p in enumerate(paths) if p.startswith(folder)]
         for line in attributes[source].splitlines():

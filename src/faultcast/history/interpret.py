@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from faultcast.core.arrays import Bools
+from faultcast.core.arrays import Bools, Ints
 from faultcast.core.errors import listed
 from faultcast.core.settings import Settings
 from faultcast.history.commit_ids import CommitIndex
@@ -33,8 +33,10 @@ def interpret(
 
     path_kinds, stated = classify_paths(log.paths, conventions.attributes, settings)
     kind = path_kinds[changes.path]
-    generated = changes.generated & ~_newly_called_generated(log, conventions.commit)
-    kind[generated & (kind == Kind.PRODUCT) & ~stated[changes.path]] = Kind.GENERATED
+    kind[changes.generated & (kind == Kind.PRODUCT) & ~stated[changes.path]] = Kind.GENERATED
+    selected = (kind == Kind.PRODUCT) & within_scope(log.paths, settings)[changes.path]
+    selected |= _still_under_review(log, conventions.commit, kind, selected)
+    kind[selected] = Kind.PRODUCT
 
     ignored = find_reformatting(log)
     ignored[index.find_all([*conventions.ignored_revisions, *settings.ignore_revisions])] = True
@@ -72,7 +74,7 @@ def interpret(
         changes=Changes(
             **vars(changes),
             kind=kind,
-            selected=(kind == Kind.PRODUCT) & within_scope(log.paths, settings)[changes.path],
+            selected=selected,
             counted=(counted[changes.commit] & (is_work | (changes.base == NONE))) | fixes.fixing,
             is_fix=fixes.fixing,
         ),
@@ -86,15 +88,23 @@ def interpret(
     )
 
 
-def _newly_called_generated(log: Log, base: int) -> Bools:
-    """Pending work cannot take a written file out of review by giving it a generator's header."""
-    changes = log.changes
-    pending = changes.generated & (changes.commit > base)
-    if pending.any():
-        versions = log.versions_at(base)
-        versions = versions[versions != NONE]
-        pending &= np.isin(changes.file, changes.file[versions[~changes.generated[versions]]])
-    return pending
+def _still_under_review(log: Log, base: int, kind: Ints, selected: Bools) -> Bools:
+    """Pending changes to code that was selected at ``base``, wherever they put it.
+
+    A change cannot escape its own review by a move under vendor/ or by a generator's header.
+    """
+    changes, carries = log.changes, log.carries
+    pending = changes.commit > base
+    if not (pending & ~selected).any():
+        return np.zeros_like(pending)
+    versions = log.versions_at(base)
+    versions = versions[versions != NONE]
+    reviewed = changes.file[versions[selected[versions]]]
+    taken = np.flatnonzero(pending[carries.change])
+    takers = carries.change[taken[np.isin(changes.file[carries.source[taken]], reviewed)]]
+    # A test or an example may well take over some lines.
+    takers = takers[~np.isin(kind[takers], [Kind.TEST, Kind.DOC])]
+    return np.asarray(pending & np.isin(changes.file, [*reviewed, *changes.file[takers]]))
 
 
 def find_boundary(repository: Repository, log: Log) -> Bools:
@@ -124,8 +134,8 @@ def describe_gaps(history: History, store: ObjectStore) -> list[str]:
     missing = [row for row in unread.tolist() if changes.blob[row] not in sizes]
     large = [row for row in unread.tolist() if sizes.get(changes.blob[row], 0) > MAX_FILE_BYTES]
     for rows, reason in (
-        (missing, "this clone lacks (`git fetch --refetch --no-filter` gets them)"),
-        (large, f"are over {MAX_FILE_BYTES // 2**20} MB"),
+        (missing, "this clone lacks (one made without --filter has them)"),
+        (large, f"are over {MAX_FILE_BYTES // 2**20} MiB"),
     ):
         if rows:
             paths = sorted({history.paths[path] for path in changes.path[rows].tolist()})

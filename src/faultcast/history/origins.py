@@ -114,7 +114,7 @@ def _likeliest(history: History, suspects: Suspects) -> Suspects:
     best = order[np.unique(fix[order], return_index=True)[1]]
 
     # Where the trail ends at the edge of what can be seen, the answer is unknown.
-    linked = np.isin(pair, pair[best]) & ~history.log.changes.opaque[suspects.suspect]
+    linked = np.isin(pair, pair[best]) & ~changes.opaque[suspects.suspect]
     linked &= ~find_boundary(history.repository, history.log)[origin]
     return Suspects(suspects.change[linked], suspects.suspect[linked], suspects.clues[linked])
 

@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -35,15 +36,17 @@ class OwnFiles:
         """
         names = (OWN_FILE, PROJECT_FILE)
         edited = {name for name in names if _edits_settings(repository, base, name, touched)}
+        own = cls(repository, base, frozenset(edited))
         try:
-            bugs = cls(repository, base, frozenset(edited)).settings().bugs
+            bugs = own.settings.bugs
         except InputError:
             return cls.for_repair(repository)
         if bugs:
             edited |= touched.keys() & {_written(repository, bugs), _inside(repository, bugs) or ""}
-        named = sorted(edited | set(filter(is_convention, touched)))
+        if not (named := sorted(edited | set(filter(is_convention, touched)))):
+            return own
         note = f"The change edits {listed(named, 3)}, and is judged by what its base has there."
-        own = cls(repository, base, frozenset(edited), (note,) if named else ())
+        own = cls(repository, base, frozenset(edited), (note,))
         if bugs and edited:
             try:
                 own.bug_export(bugs)
@@ -63,6 +66,7 @@ class OwnFiles:
             return self.repository.read_committed(self.base, name)
         return self.repository.read_current(name)
 
+    @cached_property
     def settings(self) -> Settings:
         settings = settings_in(self.repository.root, self.read) or Settings()
         return settings if self.takes_export else replace(settings, bugs=None)

@@ -87,13 +87,14 @@ def diff(
     report = review.of_each() if each else review.of_whole(head)
     fields = {"base": proposal.base.revision, "head": head, "model": review.model.prior.id}
     report = replace(report, fields={**fields, **report.fields, "gate": None}, notes=review.notes())
-    return (
-        _gated(report, limit, report["commits"] if each else [report.fields]) if limit else report
-    )
+    if not limit:
+        return report
+    unreadable = [path for row in proposal.commits() for path in proposal.made_unreadable(row)]
+    return _gated(report, limit, report["commits"] if each else [report.fields], unreadable)
 
 
 def _own_limit(own: OwnFiles) -> Limit | None:
-    written = own.settings().fail_above
+    written = own.settings.fail_above
     return None if written is None else Limit.parse(written)
 
 
@@ -109,9 +110,16 @@ def _of_first_commit() -> Report:
     )
 
 
-def _gated(report: Report, limit: Limit, changes: list[Row]) -> Report:
+def _gated(report: Report, limit: Limit, changes: list[Row], unreadable: list[str]) -> Report:
+    """Code that can no longer be read could have any risk, so it meets only a limit of 100%."""
     failed = any(limit.is_exceeded(change["risk"], change["percentile"]) for change in changes)
     verdict = "Failed: the risk is above" if failed else "Passed: the risk is within"
+    if unreadable and not failed and limit.is_exceeded(1, 100):
+        failed = True
+        verdict = (
+            f"Failed: {listed(unreadable, 3)} became binary or too large to read, so the risk "
+            "may be above"
+        )
     return replace(
         report,
         fields={**report.fields, "gate": {"limit": str(limit), "failed": failed}},

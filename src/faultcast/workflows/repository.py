@@ -14,7 +14,7 @@ from faultcast.history.repository import open_repository
 def load_history(repo: StrPath | OwnFiles = ".", revision: str = "HEAD", **flags: Any) -> History:
     """A repository's history, under its settings file and these settings given as flags."""
     own = repo if isinstance(repo, OwnFiles) else OwnFiles(open_repository(repo))
-    settings = own.settings().with_flags(**flags)
+    settings = own.settings.with_flags(**flags)
     notes = list(own.notes)
     if settings.bugs:
         from faultcast.datasets.bug_exports import read_bug_ids

@@ -48,9 +48,7 @@ def alters_text(history: History) -> Bools:
     """The changes that have a diff, and are not a merge's."""
     changes = history.changes
     altered = (changes.depth != Depth.NOTHING) | (changes.base == NONE)
-    return np.asarray(
-        altered & ~history.log.changes.opaque & ~history.commits.is_merge[changes.commit]
-    )
+    return np.asarray(altered & ~changes.opaque & ~history.commits.is_merge[changes.commit])
 
 
 def is_source(history: History) -> Bools:

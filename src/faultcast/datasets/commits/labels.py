@@ -60,6 +60,6 @@ def _checksum(history: History, at: int) -> str:
     )
     for of_commits in (commits.is_fix, commits.fix_known, commits.ignored, commits.time):
         checksum.update(of_commits[: at + 1].tobytes())
-    for of_changes in (changes.is_fix, history.log.changes.opaque):
+    for of_changes in (changes.is_fix, changes.opaque):
         checksum.update(of_changes[:rows].tobytes())
     return checksum.hexdigest()

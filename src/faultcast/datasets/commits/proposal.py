@@ -91,6 +91,13 @@ class Proposal:
         unseen = only_removes | (changes.depth[edits] == Depth.INDENTATION)
         return len(rows) > 0 and not unseen.any() and not self.unscored(commit)
 
+    def made_unreadable(self, commit: int) -> list[str]:
+        """The product files that a commit turns from text into something binary or too large."""
+        changes, rows = self.history.changes, self.changes_of(commit)
+        rows = rows[changes.selected[rows] & (changes.base[rows] != NONE)]
+        was_text = changes.lines[changes.base[rows]] > 0
+        return self.paths(rows[was_text & changes.opaque[rows] & (changes.lines[rows] == 0)])
+
     def refuse_empty_scope(self) -> None:
         """A mistyped pattern would otherwise let every change through a gate."""
         changes = self.history.changes
@@ -110,7 +117,7 @@ class Proposal:
         if find_boundary(history.repository, history.log)[self.base.head + 1 :].any():
             raise InputError(f"This shallow clone was cut within the range; {DEEPEN}.")
         changes = history.changes
-        rows = first + np.flatnonzero(history.log.changes.opaque[first:] & changes.selected[first:])
+        rows = first + np.flatnonzero(history.changes.opaque[first:] & changes.selected[first:])
         if not len(rows):
             return
         sides = {
@@ -122,5 +129,5 @@ class Proposal:
         if lacking := [row for row, blobs in sides.items() if blobs - present]:
             raise InputError(
                 f"This clone lacks the content of {listed(self.paths(np.array(lacking)), 3)}. "
-                "Run `git fetch --refetch --no-filter`."
+                "Clone it again without --filter."
             )

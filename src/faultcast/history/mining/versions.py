@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from faultcast.core.arrays import Ints
 from faultcast.history.mining.log import Log
 from faultcast.history.mining.patches import FileDiff
 from faultcast.history.records import NONE
@@ -56,8 +57,8 @@ class VersionTracker:
         self._log = log
         self._commit: list[int] = changes.commit.tolist()
         self._path_rows = {path: row for row, path in enumerate(self.paths)}
-        self._latest_at_path = dict(zip(self.path, range(len(self.path)), strict=True))
-        self._latest_path_of_file = dict(zip(self.file, self.path, strict=True))
+        self._latest_at_path = _last_of_each(changes.path, np.arange(len(changes)))
+        self._latest_path_of_file = _last_of_each(changes.file, changes.path)
         self._children_to_come = Counter(parents)
         self._trees: dict[int, Tree] = {}
 
@@ -190,6 +191,13 @@ class _Sides:
                         self._by_content[tracker.blob[version], ending] = version
         matches = (self._by_content.get((diff.blob, ending)) for ending in _endings(diff.path))
         return next((version for version in matches if version is not None), None)
+
+
+def _last_of_each(keys: Ints, values: Ints) -> dict[int, int]:
+    """``dict(zip(keys, values))``, for many rows whose keys are all the numbers from 0 up."""
+    last = np.zeros(keys.max(initial=NONE) + 1, dtype=np.int64)
+    last[keys] = values
+    return dict(enumerate(last.tolist()))
 
 
 def _endings(path: str) -> list[str]:
