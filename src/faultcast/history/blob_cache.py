@@ -11,6 +11,7 @@ from faultcast.history.cache import entry_path, mark_used, trim
 
 _KEYS_PER_QUERY = 900
 _BUSY_SECONDS = 10
+_NOT_DAMAGE = tuple(f"SQLITE_{name}" for name in ("BUSY", "READONLY", "FULL", "CANTOPEN", "IOERR"))
 
 
 class BlobCache:
@@ -70,8 +71,10 @@ def _open(path: Path) -> Iterator[sqlite3.Connection]:
 def _forgiving(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.OperationalError, OSError):  # busy, read-only or full
+    except OSError:
         pass
-    except (sqlite3.DatabaseError, TypeError):
-        with suppress(OSError):
-            path.unlink()
+    # A damaged file can also give values of any type, and messages that are not text.
+    except (sqlite3.Error, TypeError, ValueError, AttributeError, MemoryError) as error:
+        if not getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
+            with suppress(OSError):
+                path.unlink()

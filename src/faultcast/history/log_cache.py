@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -93,8 +94,8 @@ class LogCache:
         if path is None or not path.is_file():
             return None
         try:
-            with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-                cached = _from_arrays(arrays)
+            with ZipFile(path) as archive:
+                cached = _from_archive(archive)
         except Exception:  # Damage can surface as almost any error of zipfile or numpy.
             return None
         if cached is None or (cached.missing and self._store.sizes(cached.missing)):
@@ -131,9 +132,18 @@ def _to_arrays(cached: Cached) -> dict[str, Any]:
     return {name: _pack(column) for name, column in columns.items()}
 
 
-def _from_arrays(arrays: Any) -> Cached | None:
+def _read_array(archive: ZipFile, name: str) -> Any:
+    with archive.open(f"{name}.npy") as member:
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        # The checksum is compared only at the end, and a damaged header may stop short of it.
+        if member.read(1):
+            raise BadZipFile(name)
+        return array
+
+
+def _from_archive(archive: ZipFile) -> Cached | None:
     def column(name: str, kind: type = str) -> Any:
-        packed = arrays[name]
+        packed = _read_array(archive, name)
         return packed.tobytes().decode().split("\0")[:-1] if kind is str else packed.astype(kind)
 
     if column("miner") != [LOG_VERSION]:
@@ -144,7 +154,7 @@ def _from_arrays(arrays: Any) -> Cached | None:
     }
     verdicts = NO_VERDICTS
     if column("classifier") == [fingerprint(_CLASSIFIER)]:
-        verdicts = Verdicts(arrays["score"], column("evidence"))
+        verdicts = Verdicts(column("score", float), column("evidence"))
     log = Log(**tables, paths=column("paths"), signatures=column("signatures"))
     return Cached(log, verdicts, column("missing"))
 

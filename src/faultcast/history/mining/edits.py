@@ -92,6 +92,8 @@ def read_edit(patch: bytes, syntax: Syntax) -> Edit:
 
     old_text = _code(patch, b"-", syntax) if edit.deleted else []
     new_text = _code(patch, b"+", syntax) if edit.added else []
+    if (len(old_text), len(new_text)) != (edit.deleted, edit.added):
+        raise ValueError("The patch does not hold the lines that its hunks announce.")
     old, new = _squeeze(old_text, syntax), _squeeze(new_text, syntax)
     edit.old_code, edit.new_code = old, new
     old_code, new_code = b"".join(old), b"".join(new)

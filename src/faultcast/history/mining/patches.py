@@ -81,7 +81,7 @@ def _patches(
 ) -> list[list[FileDiff]]:
     def run(source: ObjectStore) -> list[list[FileDiff]]:
         with source.stream(*_LIST, *options, input=input) as output:
-            return _parse(output, read)
+            return read_diffs(output, read)
 
     try:
         return run(store)
@@ -95,12 +95,20 @@ def _patches(
 def _list(store: ObjectStore, options: Sequence[str], input: bytes) -> list[list[FileDiff]]:
     try:
         with store.stream(*_LIST, *options, input=input) as output:
-            return _parse(output, read_edit)
+            return read_diffs(output)
     except GitError as error:
         raise InputError(
             f"Git cannot list the files of past commits ({error}). The repository is damaged, or "
             "was cloned with --filter=tree:0; clone it again without that filter."
         ) from error
+
+
+def read_diffs(output: IO[bytes], read: Reader = read_edit) -> list[list[FileDiff]]:
+    """The files of each commit in the output. Git may have died at any byte of it."""
+    try:
+        return _parse(output, read)
+    except (ValueError, LookupError) as error:
+        raise GitError("its output is cut short or garbled") from error
 
 
 def _parse(output: IO[bytes], read: Reader) -> list[list[FileDiff]]:
@@ -143,8 +151,6 @@ class _CommitReader:
         self._deletions: list[tuple[str, bytes, Syntax]] = []
         for row in listing.split(b"\n:")[1:]:
             facts, *paths = row.rstrip(b"\n").split(b"\t")
-            if not paths:  # git died in mid-line, and its exit code will say so
-                break
             self._list(facts, paths)
         self._room = MOST_BYTES_FOR_MOVES if len(self.diffs) > 1 else 0
 
