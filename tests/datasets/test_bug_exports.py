@@ -67,3 +67,10 @@ def test_a_missing_file_is_named(tmp_path):
 def test_an_export_redirected_in_powershell(tmp_path, text):
     (tmp_path / "bugs").write_text(text, "utf-16")
     assert read_bug_ids(tmp_path / "bugs")[0] == ["1"]
+
+
+def test_an_export_over_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("faultcast.datasets.bug_exports.MAX_EXPORT_BYTES", len(JIRA) - 1)
+    (tmp_path / "bugs.csv").write_bytes(JIRA.encode())
+    with pytest.raises(InputError, match="larger than the limit"):
+        read_bug_ids(tmp_path / "bugs.csv")

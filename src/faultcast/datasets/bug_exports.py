@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,8 @@ from unicodedata import normalize
 from faultcast.core.errors import InputError, listed
 
 Issue = Mapping[str, Any]
+
+MAX_EXPORT_BYTES = 256 * 2**20
 
 # In order of preference: Jira also exports an internal "Issue id" that no message uses.
 _ID_NAMES = ("issuekey", "key", "number", "issuenumber", "iid", "issueid", "bugid", "id", "url")
@@ -85,12 +86,18 @@ def _words(value: Any) -> str:
 
 def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(MAX_EXPORT_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def _read_issues(path: Path, content: bytes) -> list[Issue]:
+    if len(content) > MAX_EXPORT_BYTES:
+        raise InputError(
+            f"{path} is larger than the limit of {MAX_EXPORT_BYTES // 2**20} MiB. Export only "
+            "each issue's id, type and resolution."
+        )
     # PowerShell's > writes UTF-16.
     text = content.decode(json.detect_encoding(content), errors="replace")
     if text.lstrip().startswith(("[", "{")) or (path.suffix.lower() == ".json" and text.strip()):
@@ -99,22 +106,16 @@ def _read_issues(path: Path, content: bytes) -> list[Issue]:
     if all(_ID.fullmatch(word) for word in words):
         return [{"id": word} for word in words]
     from faultcast.datasets.tables.read import read_frame
+    from faultcast.datasets.tables.sources import InMemoryFile
 
-    # The table reader takes only files, and these bytes may come from a commit or a pipe.
-    with tempfile.TemporaryDirectory(prefix="faultcast-") as folder:
-        copy = Path(folder, path.name)
-        copy.write_bytes(content)
-        try:
-            return list(read_frame(copy).iter_rows(named=True))
-        except InputError as error:
-            raise InputError(str(error).replace(str(copy), str(path))) from error
+    return list(read_frame(InMemoryFile(str(path), content)).iter_rows(named=True))
 
 
 def _from_json(text: str, path: Path) -> list[Issue]:
     """A list as GitHub and GitLab give it, or the answer to a search in Jira or GitHub."""
     try:
         found = json.loads(text)
-    except (json.JSONDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}.") from error
     if isinstance(found, dict):
         found = found.get("issues", found.get("items"))
