@@ -42,13 +42,14 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/faultcast-venv"
+        # With -I, Python imports nothing from the checkout under review.
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/faultcast-venv"
         python="$RUNNER_TEMP/faultcast-venv/bin/python"
         if [ "$RUNNER_OS" = Windows ]; then python="$RUNNER_TEMP/faultcast-venv/Scripts/python"; fi
-        "$python" -m pip install --quiet --constraint "$GITHUB_ACTION_PATH/requirements.lock" "$GITHUB_ACTION_PATH"
+        "$python" -I -m pip install --quiet --constraint "$GITHUB_ACTION_PATH/requirements.lock" "$GITHUB_ACTION_PATH"
         echo "python=$python" >> "$GITHUB_OUTPUT"
 
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/faultcast-cache
         key: faultcast-${{ runner.os }}-${{ github.sha }}
@@ -82,6 +83,11 @@ runs:
           git fetch --quiet --no-tags --end-of-options origin "$base"
           commit=$(git rev-parse FETCH_HEAD)
         fi
+        # A new branch, or one that was wound back, holds no change. A request always should.
+        if [[ -z $GIVEN_BASE && $GITHUB_EVENT_NAME =~ ^(push|schedule|workflow_dispatch)$ ]] &&
+          git merge-base --is-ancestor "$head" "$commit"; then
+          commit=
+        fi
         echo "base=$commit" >> "$GITHUB_OUTPUT"
 
     - id: score
@@ -94,18 +100,28 @@ runs:
         FAIL_ABOVE: ${{ inputs.fail-above }}
         FAULTCAST_CACHE: ${{ runner.temp }}/faultcast-cache
       run: |
-        report="$RUNNER_TEMP/faultcast"
+        if [ -z "$BASE" ]; then
+          echo "faultcast: there is no new commit to score." | tee -a "$GITHUB_STEP_SUMMARY"
+          exit 0
+        fi
+        # A job may score several repositories.
+        report="$(mktemp -d "$RUNNER_TEMP/faultcast-XXXXXX")/faultcast"
         status=0
-        # With -I, Python imports nothing from the checkout under review.
         for ending in md sarif json; do
           "$PYTHON" -I -m faultcast diff "$BASE..HEAD" ${FAIL_ABOVE:+"--fail-above=$FAIL_ABOVE"} \
             --output "$report.$ending" || status=$?
           if [ "$status" -gt 1 ]; then exit "$status"; fi
         done
         cat "$report.md" >> "$GITHUB_STEP_SUMMARY"
-        {
-          echo "markdown=$report.md"
-          echo "sarif=$report.sarif"
-          "$PYTHON" -I -c 'import json, sys; print("risk={risk}\npercentile={percentile}".format(**json.load(sys.stdin)))' < "$report.json"
-        } >> "$GITHUB_OUTPUT"
+        "$PYTHON" -I - "$report" >> "$GITHUB_OUTPUT" <<'END'
+        import json, pathlib, sys
+        report, markdown, sarif = (pathlib.Path(f"{sys.argv[1]}.{end}") for end in ("json", "md", "sarif"))
+        # upload-sarif works out fingerprints of its own, and warns of each one that differs.
+        log = json.loads(sarif.read_bytes())
+        for result in log["runs"][0]["results"]:
+            del result["partialFingerprints"]
+        sarif.write_text(json.dumps(log), "ascii")
+        print("risk={risk}\npercentile={percentile}".format(**json.loads(report.read_bytes())))
+        print(f"markdown={markdown}\nsarif={sarif}")
+        END
         exit "$status"

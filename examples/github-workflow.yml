@@ -9,6 +9,8 @@ on:
 
 permissions:
   contents: read
+  # These two are for the last step.
+  actions: read
   security-events: write
 
 jobs:
@@ -20,6 +22,7 @@ jobs:
         uses: OWNER/faultcast@main
         with:
           fail-above: ${{ github.event_name == 'pull_request' && 'p95' || '100%' }}
+      # Marks the lines in the pull request. Leave it out where code scanning is not enabled.
       - if: ${{ !cancelled() && github.event_name == 'pull_request' && steps.faultcast.outputs.sarif }}
         uses: github/codeql-action/upload-sarif@v4
         with:

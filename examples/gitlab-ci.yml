@@ -21,3 +21,16 @@ faultcast:
     when: always
     reports:
       codequality: gl-code-quality-report.json
+
+# GitLab shows a merge request's report only beside one from the target branch.
+faultcast-baseline:
+  image: python:3.12
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    GIT_STRATEGY: none
+  script:
+    - echo '[]' > gl-code-quality-report.json
+  artifacts:
+    reports:
+      codequality: gl-code-quality-report.json

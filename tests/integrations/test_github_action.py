@@ -65,6 +65,7 @@ def run_action(origin, tmp_path):
             **{f"inputs.{name.replace('_', '-')}": value for name, value in inputs.items()},
         }
         runner = {"GITHUB_REF": ref, "GITHUB_SHA": shas["merge"], "RUNNER_TEMP": str(temp)}
+        runner["GITHUB_EVENT_NAME"] = "push" if "github.event.before" in context else "pull_request"
         runner["GITHUB_STEP_SUMMARY"] = str(temp / "summary")
         for name in ("history", "score"):
             output = temp / name
@@ -114,12 +115,27 @@ def test_a_shallow_merge_ref_is_scored_and_a_failed_gate_still_reports(run_actio
     assert scored_files(outputs) == {FRAGILE[0], STURDY[1]}
     assert float(outputs["risk"]) > 0.01
     assert "Failed" in (tmp_path / "temp" / "summary").read_text(encoding="utf-8")
-    assert json.loads(Path(outputs["sarif"]).read_text())["runs"][0]["results"]
+    first, *_ = json.loads(Path(outputs["sarif"]).read_text())["runs"][0]["results"]
+    assert (first["level"], "partialFingerprints" in first) == ("error", False)
 
 
 def test_the_first_push_of_a_branch_is_compared_with_the_default_branch(run_action):
     status, outputs = run_action("head", "refs/heads/topic", {"github.event.before": "0" * 40})
     assert (status, scored_files(outputs)) == (0, {FRAGILE[0], STURDY[1]})
+
+
+def test_a_push_of_no_new_commit_passes(run_action):
+    status, outputs = run_action("event base", "refs/heads/new", {"github.event.before": "0" * 40})
+    assert (status, outputs["risk"]) == (0, "")
+
+
+def test_a_request_whose_base_was_checked_out_does_not(run_action):
+    assert run_action("event base", "refs/heads/main")[0] == 2
+
+
+def test_python_never_imports_from_the_checkout():
+    scripts = "".join(step.get("run", "") for step in ACTION["runs"]["steps"])
+    assert set(re.findall(r'"\$python" (\S+)', scripts, re.IGNORECASE)) == {"-I"}
 
 
 @pytest.mark.parametrize(

@@ -10,21 +10,12 @@ import yaml
 
 from tests.support.planted_bugs import FRAGILE, project_with_bugs
 from tests.support.programs import program
-from tests.support.repositories import code
+from tests.support.repositories import ENVIRONMENT, code
 
 ROOT = Path(__file__).parents[2]
 MANIFEST = ROOT / ".pre-commit-hooks.yaml"
 PRE_COMMIT = [sys.executable, "-m", "pre_commit"]
-COMMIT = [
-    "git",
-    "-c",
-    "user.name=author-a",
-    "-c",
-    "user.email=a@example.invalid",
-    "commit",
-    "-m",
-    "Add",
-]
+COMMIT = ["git", "commit", "-m", "Add"]
 
 
 @pytest.fixture
@@ -34,6 +25,8 @@ def run(tmp_path, monkeypatch):
     folder = story.build(checkout=True)
     (folder / FRAGILE[0]).write_text(story.files()[FRAGILE[0]] + code(*range(-200, 0)))
     monkeypatch.chdir(folder)
+    for name, value in ENVIRONMENT.items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     return lambda *command: subprocess.run(

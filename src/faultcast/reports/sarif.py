@@ -20,6 +20,9 @@ def to_sarif(report: Report) -> str:
             "shortDescription": {"text": rule.title},
             "fullDescription": {"text": rule.help},
             "help": {"text": rule.help},
+            "defaultConfiguration": {"level": "note"},
+            # GitHub sorts by these. A forecast should not bury another tool's certain findings.
+            "properties": {"precision": "low", "problem.severity": "recommendation"},
         }
         for name, rule in RULES.items()
     ]
@@ -36,7 +39,8 @@ def to_sarif(report: Report) -> str:
 def _result(mark: Annotation) -> dict[str, Any]:
     place = {
         "artifactLocation": {"uri": quote(mark.path, errors="surrogateescape")},
-        "region": {"startLine": mark.line, "endLine": mark.end_line},
+        # Without an end column, the region runs to the end of its last line (section 3.30.8).
+        "region": {"startLine": mark.line, "startColumn": 1, "endLine": mark.end_line},
     }
     return {
         "ruleId": mark.rule,
