@@ -9,6 +9,7 @@ import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
 from faultcast.core.snapshot import YEAR
+from faultcast.datasets.commits.places import edits_inline_tests
 from faultcast.datasets.commits.proposal import Proposal
 from faultcast.history.records import Depth, Kind
 
@@ -62,16 +63,17 @@ class Adviser:
         return list(found.values())[:MOST_OF_A_KIND]
 
     def untested(self, edits: list[int]) -> list[Advice]:
-        """The riskiest code, if no test file changed, with the test that usually goes with it."""
+        """The riskiest code, if no test changed, with the test that usually goes with it."""
         tests = self._tree.kind == Kind.TEST
-        if (self._history.changes.kind[self._own] == Kind.TEST).any():
+        kinds = self._history.changes.kind[self._own]
+        if (kinds == Kind.TEST).any() or edits_inline_tests(self._history, self._own.tolist()):
             return []
         advice = []
         for edit in self._altering_code(edits)[:MOST_OF_A_KIND]:
             together = self._companions(edit)[0] * tests
             usual = self._tree.path[together.argmax()] if together.max(initial=0) > 1 else None
-            text = f"{self._path(edit)} changed, and no test file did."
-            text += f" The one that most often does is {usual}." if usual else ""
+            text = f"{self._path(edit)} changed, and no test did."
+            text += f" The test file that most often does is {usual}." if usual else ""
             advice.append(Advice("untested", edit, usual, text))
         return advice
 

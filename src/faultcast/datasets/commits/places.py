@@ -6,6 +6,7 @@ import numpy as np
 
 from faultcast.core.arrays import Ints
 from faultcast.datasets.code_metrics import measure_blobs
+from faultcast.datasets.commits.inline_tests import inline_tests
 from faultcast.history.records import NONE, History
 from faultcast.source.records import Units
 
@@ -55,19 +56,30 @@ def changed_file(history: History, change: int) -> ChangedFile:
 
 
 def changed_functions(history: History, changes: list[int]) -> list[list[ChangedFunction]]:
-    """For each of these rows of the changes, the functions that it edits."""
+    """For each of these rows of the changes, the functions that it edits, tests aside."""
     blobs = history.changes.blob
     kept = [change for change in changes if blobs[change]]
     files = [(history.paths[history.changes.path[change]], blobs[change]) for change in kept]
     metrics = dict(
         zip(kept, measure_blobs(history.repository, history.settings, files), strict=True)
     )
-    return [
-        _edited(measured.functions, _changed_lines(history, change))
-        if (measured := metrics.get(change))
-        else []
-        for change in changes
-    ]
+    tests = inline_tests(history, kept)
+    edited: list[list[ChangedFunction]] = []
+    for change in changes:
+        changed = _changed_lines(history, change)
+        for lines in tests.get(change, ()):
+            changed[lines.start : lines.stop] = 0
+        measured = metrics.get(change)
+        edited.append(_edited(measured.functions, changed) if measured else [])
+    return edited
+
+
+def edits_inline_tests(history: History, changes: list[int]) -> bool:
+    return any(
+        _changed_lines(history, change)[lines.start : lines.stop].any()
+        for change, modules in inline_tests(history, changes).items()
+        for lines in modules
+    )
 
 
 def _hunks_of(history: History, change: int) -> Ints:
