@@ -45,6 +45,9 @@ const svg = (tag, attributes, ...children) =>
 const withCode = (text) =>
   text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? html("code", {}, part) : part));
 
+// A long name may break after a separator or before a capital, and only then within a word.
+const breakable = (name) => name.split(/(?<=[/_])|(?<=[a-z])(?=[A-Z]|\.[A-Z])/).flatMap((part) => [part, html("wbr", {})]);
+
 let theme;
 function readTheme() {
   const style = getComputedStyle(document.documentElement);

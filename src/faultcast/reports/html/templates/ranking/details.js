@@ -12,8 +12,8 @@ function drawDetails() {
   if (!item) return;
   const cut = item.name.lastIndexOf("/") + 1;
   const parts = [
-    html("p", { class: "quiet" }, item.name.slice(0, cut)),
-    html("h2", {}, item.name.slice(cut)),
+    html("p", { class: "quiet" }, ...breakable(item.name.slice(0, cut))),
+    html("h2", {}, ...breakable(item.name.slice(cut))),
     html("p", { class: "verdict" }, riskBadge(item.risk), sized ? ` risk, ${counted(item.lines ?? 0, "line")}` : " risk"),
   ];
   const section = (title, ...content) => parts.push(html("h3", {}, title), ...content);
@@ -21,7 +21,7 @@ function drawDetails() {
   if (item.reasons.length) section("Why", html("ul", {}, ...item.reasons.map((reason) => html("li", {}, ...withCode(reason)))));
   if (item.functions) {
     section("Riskiest functions", entries(item.functions.map(({ name, line, risk }) => [
-      riskBadge(risk), html("span", {}, name, html("span", { class: "quiet" }, ` line\u00a0${line}`)),
+      riskBadge(risk), html("span", {}, ...breakable(name), html("span", { class: "quiet" }, ` line\u00a0${line}`)),
     ])));
   }
   if (item.fixes) {

@@ -6,7 +6,7 @@ function nameButton(item) {
     choose(item);
     byId("details").focus();
   };
-  return html("button", { type: "button", click: show }, item.name);
+  return html("button", { type: "button", click: show }, ...breakable(item.name));
 }
 
 const columns = [
