@@ -16,7 +16,7 @@ def diff(
         str | None,
         typer.Argument(
             metavar="[BASE..HEAD]",
-            help="By default, from the merge base with the default branch to HEAD.",
+            help="Default: from the merge base with the default branch to HEAD.",
         ),
     ] = None,
     *,

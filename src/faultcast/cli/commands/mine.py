@@ -28,7 +28,7 @@ def mine(
         typer.Option(
             metavar="WHEN",
             help="Take files or functions at this date (2024-06-30), tag or commit. May be "
-            "repeated. By default once a year, and at the last commit.",
+            "repeated. Default: once a year, and at the last commit.",
         ),
     ] = None,
     tags: Annotated[
