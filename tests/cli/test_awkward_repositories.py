@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.planted_bugs import STURDY, project_with_bugs
 from tests.support.repositories import Entry, ScriptedRepository, code, git
+from tests.support.snapshots import function, uneven_project
 
 
 @pytest.fixture
@@ -43,10 +44,6 @@ def everything(cli, tmp_path):
     return run
 
 
-def function(*names):
-    return "def work():\n" + "".join(f"    {line}\n" for line in code(*names).splitlines())
-
-
 def ranked(answers):
     return sorted(row["path"] for row in answers["scan"]["files"])
 
@@ -75,7 +72,10 @@ def test_odd_dates_paths_encodings_and_entries(everything, tmp_path, days):
     passed_over |= {"vendor/v.py": code(1), "empty.py": ""}
 
     def files(*names):
-        text = function(*names).replace("\n", "\r\n").encode() + b"# \xe9\ndiff --git a/x b/x\n"
+        text = (
+            function("work", *names).replace("\n", "\r\n").encode()
+            + b"# \xe9\ndiff --git a/x b/x\n"
+        )
         return dict.fromkeys(paths, text)
 
     story.commit("Start", files(1, 2) | passed_over, day=days[0])
@@ -91,7 +91,7 @@ def test_odd_dates_paths_encodings_and_entries(everything, tmp_path, days):
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    story, _ = project_with_bugs(tmp_path_factory.mktemp("awkward") / "repo", commits=180)
+    story = uneven_project(tmp_path_factory.mktemp("awkward") / "repo")
     story.build(checkout=True)
     return story
 
@@ -100,6 +100,7 @@ def test_every_kind_of_checkout_and_configuration_gives_the_same_answers(
     everything, project, tmp_path
 ):
     expected = everything(project.path, "--no-cache")
+    assert [answer for answer in expected.values() if isinstance(answer, str)] == []
     bare, linked = tmp_path / "repo.git", tmp_path / "linked" / "repo"
     project.git("clone", "-q", "--bare", ".", bare)
     git(bare, "worktree", "add", "-q", "--detach", linked)
@@ -118,17 +119,6 @@ def test_every_kind_of_checkout_and_configuration_gives_the_same_answers(
     assert not marker.exists()
 
 
-def test_staging_a_change_runs_no_configured_program(cli, tmp_path):
-    story = ScriptedRepository(tmp_path / "repo")
-    story.commit("Start", {"a.py": code(1), ".gitattributes": "* diff=x filter=x\n"})
-    story.commit("Add more", {"a.py": code(1, 2)})
-    story.git("-C", story.build(checkout=True), "reset", "--soft", "HEAD~1")
-    for key in "diff.external", "diff.x.textconv", "core.fsmonitor", "filter.x.clean":
-        story.git("config", key, f"touch {(tmp_path / 'ran').as_posix()}")
-    assert cli("diff", "-C", story.path, "--staged", "--format", "json").json["risk"] > 0
-    assert not (tmp_path / "ran").exists()
-
-
 @pytest.mark.parametrize(
     ("option", "note"), [("--depth=1", "shallow"), ("--filter=blob:none", "lacks")]
 )
@@ -141,7 +131,9 @@ def test_an_incomplete_clone_is_named_by_every_command(everything, project, tmp_
 
 def test_a_damaged_cache_changes_no_answer(everything, project, tmp_path):
     expected = everything(project.path, "--cache-dir", tmp_path / "cache")
-    for entry in (tmp_path / "cache").rglob("*.faultcast"):
+    entries = list((tmp_path / "cache").rglob("*.faultcast"))
+    assert entries
+    for entry in entries:
         entry.write_bytes(entry.read_bytes()[: entry.stat().st_size // 2])
     assert everything(project.path, "--cache-dir", tmp_path / "cache") == expected
 
@@ -169,7 +161,7 @@ def test_awkward_source(everything, tmp_path):
 def test_mistyped_patterns_are_not_passed_over_in_silence(cli, project):
     gate = cli("diff", "-C", project.path, "HEAD~5", "--include", "scr/", "--fail-above", 0.1)
     assert (gate.code, gate.out) == (2, "")
-    notes = cli("fixes", project.path, "--exclude", "scr/", "--exclude", "src/views").err
+    notes = cli("fixes", project.path, "--exclude", "scr/", "--exclude", "*.py").err
     assert notes == "note: No path matches scr/, so it excludes nothing.\n"
     assert "No fix is left" in cli("fixes", project.path, "--include", "scr/").out
 

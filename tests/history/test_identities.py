@@ -16,7 +16,7 @@ def test_one_person_under_several_signatures(story):
     assert read_history(story.build()).commits.author.tolist() == [0, 0, 0, 1, 1, 1, 2, 3]
 
 
-def test_a_name_that_is_not_utf8_or_is_empty_passes_the_mailmap(story):
+def test_a_name_that_is_not_ascii_or_is_empty_passes_the_mailmap(story):
     story.commit("Map", {".mailmap": "author-a <a@example.invalid> <old@example.invalid>\n"})
     story.append("Work", "app.py", author="<>")
     story.append("Work", "app.py", author="auteur-é <e@example.invalid>")

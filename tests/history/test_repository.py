@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from faultcast.core.errors import InputError
+from faultcast.core.errors import FaultcastError, InputError
 from faultcast.core.settings import Settings
+from faultcast.history import git as git_module
 from faultcast.history.origins import find_origins
-from faultcast.history.pending import with_change
 from faultcast.history.read import read_history
 from tests.support.generated_histories import tangled_history
 from tests.support.repositories import ScriptedRepository, code, git
@@ -41,6 +41,12 @@ def test_bad_places_are_named(tmp_path, monkeypatch):
 def test_a_bad_revision_is_named(story, revision):
     with pytest.raises(InputError, match="no commit named"):
         read_history(story.build(), revision)
+
+
+def test_too_old_a_git_is_named(story, monkeypatch):
+    monkeypatch.setattr(git_module, "OLDEST_GIT", (2, 999))
+    with pytest.raises(FaultcastError, match=r"needs git 2\.999 or later, and found git version 2"):
+        read_history(story.build())
 
 
 def test_one_commit_is_a_history(story):
@@ -103,9 +109,9 @@ def test_configuration_and_locale_change_nothing(tmp_path, columns, monkeypatch)
 
 
 def test_configured_programs_never_run_and_nothing_is_written(story, tmp_path, cli):
-    story.commit("Mark", {".gitattributes": "* diff=spy filter=spy\n"})
+    story.commit("Mark", {".gitattributes": "* diff=spy filter=spy\n", "app.py": code(1)})
     story.append("Fix a crash", "app.py")
-    story.build(checkout=True)
+    story.git("-C", story.build(checkout=True), "reset", "--soft", "HEAD~1")
     trace = tmp_path / "ran"
     spy = tmp_path / "spy.py"
     spy.write_text(f"open({str(trace)!r}, 'w')", encoding="utf-8")
@@ -113,7 +119,7 @@ def test_configured_programs_never_run_and_nothing_is_written(story, tmp_path, c
         story.git("config", key, f'"{sys.executable}" "{spy}"'.replace("\\", "/"))
     before = snapshot(story.path)
 
-    with_change(read_history(story.path))
+    assert cli("diff", "-C", story.path, "--staged", "--format", "json").json["risk"] > 0
     assert cli("fixes", story.path, "--commit", "HEAD").code == 0
 
     assert not trace.exists()

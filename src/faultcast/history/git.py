@@ -1,6 +1,7 @@
 """Running the git program."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Generator, Iterable, Iterator, Mapping
@@ -19,6 +20,10 @@ _ENVIRONMENT = {
     "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
+# An empty value: before 2.36, git would take "false" for a program to run.
+_NO_MONITOR = ("-c", "core.fsmonitor=")
+# The first to let GIT_CONFIG_GLOBAL hide the user's configuration.
+OLDEST_GIT = (2, 32)
 
 
 class GitError(FaultcastError):
@@ -42,6 +47,12 @@ class Git:
         }
         self.environment = {**inherited, **_ENVIRONMENT, **(environment or {})}
 
+    def check_version(self) -> None:
+        said = self.line("version")
+        if tuple(map(int, re.findall(r"\d+", said)[:2])) < OLDEST_GIT:
+            oldest = ".".join(map(str, OLDEST_GIT))
+            raise FaultcastError(f"faultcast needs git {oldest} or later, and found {said}.")
+
     def run(self, *arguments: str, input: bytes = b"") -> bytes:
         with self.stream(*arguments, input=input) as output:
             return output.read()
@@ -63,7 +74,7 @@ class Git:
             source.seek(0)
             try:
                 process = subprocess.Popen(
-                    ["git", "-C", self.folder, "-c", "core.fsmonitor=false", *arguments],
+                    ["git", "-C", self.folder, *_NO_MONITOR, *arguments],
                     stdin=source,
                     stdout=subprocess.PIPE,
                     stderr=errors,

@@ -83,7 +83,10 @@ class Repository:
         return settings_in(self.root, self.read_current) or Settings()
 
 
-DEEPEN = "run `git fetch --unshallow`, or set `fetch-depth: 0` in GitHub Actions"
+DEEPEN = (
+    "run `git fetch --unshallow`, or set `fetch-depth: 0` in GitHub Actions or `GIT_DEPTH: 0` in "
+    "GitLab"
+)
 
 
 def open_repository(path: StrPath) -> Repository:
@@ -96,6 +99,7 @@ def open_repository(path: StrPath) -> Repository:
             f"{path} is not a folder." if folder.exists() else f"{path} does not exist."
         )
     try:
+        Git(folder).check_version()
         answer = Git(folder).run(
             "rev-parse",
             "--is-inside-work-tree",
