@@ -18,7 +18,8 @@ from faultcast.core.errors import FaultcastError
 from faultcast.core.settings import Settings
 from faultcast.history.blob_cache import BlobCache
 from faultcast.history.git import GitError
-from faultcast.history.mining import patches
+from faultcast.history.mining import diff_stream, patches
+from faultcast.history.mining.diff_stream import read_diffs
 from faultcast.history.origins import find_origins
 from faultcast.history.ownership import line_owners
 from faultcast.history.read import read_history
@@ -82,18 +83,18 @@ def stream(tangled):
 
 
 def test_a_stream_reads_the_same_in_pieces_of_any_size(stream, monkeypatch):
-    whole = patches.read_diffs(io.BytesIO(stream))
+    whole = read_diffs(io.BytesIO(stream))
     assert any(diff.moves for diff in whole[0])
     for size in (1, 2, 13, 500):
-        monkeypatch.setattr(patches, "_CHUNK_BYTES", size)
-        assert patches.read_diffs(io.BytesIO(stream)) == whole
+        monkeypatch.setattr(diff_stream, "_CHUNK_BYTES", size)
+        assert read_diffs(io.BytesIO(stream)) == whole
 
 
 @examples(100)
 @given(edits=damage)
 def test_a_garbled_stream_is_read_or_refused(stream, edits):
     with suppress(GitError):
-        for diffs in patches.read_diffs(io.BytesIO(damaged(stream, edits))):
+        for diffs in read_diffs(io.BytesIO(damaged(stream, edits))):
             assert all(diff.edit.added < len(stream) for diff in diffs if diff.edit)
 
 
@@ -101,8 +102,8 @@ def test_a_garbled_stream_is_read_or_refused(stream, edits):
 @given(share=st.floats(0, 1))
 def test_a_stream_that_is_cut_short_keeps_its_earlier_commits(stream, share):
     with suppress(GitError):
-        earlier = patches.read_diffs(io.BytesIO(stream[: int(share * len(stream))]))[:-1]
-        assert earlier == patches.read_diffs(io.BytesIO(stream))[: len(earlier)]
+        earlier = read_diffs(io.BytesIO(stream[: int(share * len(stream))]))[:-1]
+        assert earlier == read_diffs(io.BytesIO(stream))[: len(earlier)]
 
 
 @examples(8)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from faultcast.core.settings import Settings
 from faultcast.history.log_cache import LOG_VERSION
-from faultcast.history.mining import miner, patches, store
+from faultcast.history.mining import diff_stream, miner, patches, store
 from faultcast.history.mining.log import TABLES
 from faultcast.history.origins import find_origins
 from faultcast.history.read import read_history
@@ -127,7 +127,7 @@ def test_odd_paths_and_encodings_survive(story):
 
 @pytest.mark.parametrize("chunk", [7, 2**20])
 def test_text_that_looks_like_git_output_is_text(story, monkeypatch, chunk):
-    monkeypatch.setattr(patches, "_CHUNK_BYTES", chunk)
+    monkeypatch.setattr(diff_stream, "_CHUNK_BYTES", chunk)
     mimic = "diff --git a/x b/x\n@@ -1,9 +1,9 @@\n\x01\n:100644 x\n-- a/x\n++ b/x\nBinary files x\n"
     story.commit(f"Mimic\n\n{mimic}commit {'1' * 40}", {"mimic.py": mimic})
     story.commit("Shorten", {"mimic.py": "x = 1\n"})

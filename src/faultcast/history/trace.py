@@ -11,9 +11,10 @@ from faultcast.core.arrays import Ints
 from faultcast.core.settings import Settings
 from faultcast.history.conventions import ignored_revisions
 from faultcast.history.log_cache import NO_VERDICTS
+from faultcast.history.mining.diff_stream import FileDiff
 from faultcast.history.mining.log import Log
 from faultcast.history.mining.miner import extend_log
-from faultcast.history.mining.patches import FileDiff, diff_commits
+from faultcast.history.mining.patches import diff_commits
 from faultcast.history.mining.store import ObjectStore
 from faultcast.history.mining.syntax import syntax_of
 from faultcast.history.named_origins import names_origin

@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from faultcast.core.progress import progress
+from faultcast.history.mining.diff_stream import FileDiff
 from faultcast.history.mining.graph import Commit, new_commits
 from faultcast.history.mining.log import TABLES, Log, concatenate, from_rows
-from faultcast.history.mining.patches import FileDiff, diff_commits, list_merges
+from faultcast.history.mining.patches import diff_commits, list_merges
 from faultcast.history.mining.rows import RowWriter
 from faultcast.history.mining.store import ObjectStore
 from faultcast.history.mining.versions import Version, VersionTracker

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from faultcast.core.arrays import Ints
+from faultcast.history.mining.diff_stream import FileDiff
 from faultcast.history.mining.log import Log
-from faultcast.history.mining.patches import FileDiff
 from faultcast.history.records import NONE
 
 
