@@ -73,6 +73,15 @@ def test_a_fix_named_only_by_its_merge_counts_once_and_from_the_merge(story, fix
     assert not read_history(story.path, "topic").commits.is_fix.any()
 
 
+def test_few_fixes_among_tickets_are_pointed_out(story, fixes, tmp_path):
+    story.append("Fix a crash", "app.py")
+    for ticket in range(40):
+        story.append(f"APP-{ticket}", "app.py")
+    assert ["--bugs" in note for note in fixes()["notes"]] == [True]
+    (tmp_path / "bugs.txt").write_text("APP-900\n", "utf-8")
+    assert "--bugs" not in str(fixes("--bugs", tmp_path / "bugs.txt")["notes"])
+
+
 def test_a_merge_adds_no_fix_to_a_branch_that_has_one(story, fixes):
     story.branch("topic")
     story.append("Add an option", "app.py", branch="topic")

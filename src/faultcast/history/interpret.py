@@ -16,7 +16,11 @@ from faultcast.history.mining.store import MAX_FILE_BYTES, ObjectStore
 from faultcast.history.noise import find_copies, find_reformatting
 from faultcast.history.records import NONE, Changes, Commits, Depth, History, Kind
 from faultcast.history.repository import DEEPEN, Repository
+from faultcast.history.tickets import names_ticket
 from faultcast.history.timeline import commit_times
+
+_FEW_FIXES = 0.03
+_MESSAGES_SAMPLED = 200
 
 
 def interpret(
@@ -115,6 +119,18 @@ def find_boundary(repository: Repository, log: Log) -> Bools:
     return boundary
 
 
+def _hides_fixes_behind_tickets(history: History) -> bool:
+    """Where there is no fix at all, each command says so in its own terms."""
+    commits = history.commits
+    if (
+        history.settings.bug_ids
+        or not 0 < commits.is_fix.sum() < _FEW_FIXES * commits.counted.sum()
+    ):
+        return False
+    latest = np.flatnonzero(commits.counted)[-_MESSAGES_SAMPLED:].tolist()
+    return sum(names_ticket(commits.subject(row)) for row in latest) > len(latest) / 2
+
+
 def describe_gaps(history: History, store: ObjectStore) -> list[str]:
     """Notes on what the history lacks."""
     notes = []
@@ -126,6 +142,11 @@ def describe_gaps(history: History, store: ObjectStore) -> list[str]:
     include = history.settings.include
     if include and not within_scope(history.paths, Settings(include=include)).any():
         notes.append(f"No path matches {listed(include)}. Patterns start at the repository's top.")
+    if _hides_fixes_behind_tickets(history):
+        notes.append(
+            f"Most messages name a ticket, and under {_FEW_FIXES:.0%} of the commits read as "
+            "fixes. Pass an export of your bugs with --bugs."
+        )
     changes = history.changes
     unread = np.flatnonzero(changes.opaque & changes.selected & (changes.lines == 0))
     if not len(unread):

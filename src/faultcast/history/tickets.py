@@ -12,6 +12,10 @@ _MENTION = re.compile(
 _NUMBER_PREFIXES = {"GH", "ISSUE", "BUG", "TICKET"}
 
 
+def names_ticket(message: str) -> bool:
+    return bool(_MENTION.search(message))
+
+
 class TicketFinder:
     """Knows ids such as ``PROJ-12``, ``#12`` and ``12``."""
 
