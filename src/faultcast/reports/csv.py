@@ -10,24 +10,31 @@ from faultcast.reports.cells import origin, printable
 
 
 def to_csv(report: Report) -> str:
-    table = report.tables[0]
-    keys = list(dict.fromkeys(key for row in table.rows for key in row))
-    keys = keys or [column.key for column in table.columns]
+    header, rows = sheet_rows(report)
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    # Rows get copied out of a spreadsheet, so each says where its score came from.
-    source = {key: value for key, value in origin(report).items() if key not in keys}
-    source = source if "risk" in keys else {}
-    writer.writerow(map(_cell, [*keys, *source]))
-    writer.writerows(
-        [*(_cell(row.get(key)) for key in keys), *source.values()] for row in table.rows
-    )
+    csv.writer(text, lineterminator="\n").writerows(map(_written, row) for row in [header, *rows])
     return text.getvalue()
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, bool):
-        return str(value).lower()
+def sheet_rows(report: Report) -> tuple[list[str], list[list[Any]]]:
+    """The main table's header and rows, with every key and only single values."""
+    table = report.tables[0]
+    keys = list(dict.fromkeys(key for row in table.rows for key in row))
+    keys = keys or [column.key for column in table.columns]
+    # Rows get copied out of a spreadsheet, so each says where its score came from.
+    source = {key: value for key, value in origin(report).items() if key not in keys}
+    source = source if "risk" in keys else {}
+    rows = [[*(_single(row.get(key)) for key in keys), *source.values()] for row in table.rows]
+    return list(map(printable, [*keys, *source])), rows
+
+
+def _single(value: Any) -> Any:
     if isinstance(value, list | tuple):
         value = "; ".join(map(str, value))
-    return inert_text(printable(value)) if isinstance(value, str) else value
+    return printable(str(value)) if isinstance(value, str | dict) else value
+
+
+def _written(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return inert_text(value) if isinstance(value, str) else value

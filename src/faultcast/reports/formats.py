@@ -20,6 +20,7 @@ SUFFIXES = {
     ".txt": "text",
     ".json": "json",
     ".csv": "csv",
+    ".xlsx": "xlsx",
     ".md": "markdown",
     ".tex": "latex",
     ".html": "html",
@@ -32,3 +33,12 @@ def render(report: Report, format: str) -> str:
     if format not in WRITERS:
         raise unknown_name("format", format, WRITERS)
     return str(resolve(WRITERS[format], __package__)(report))
+
+
+def render_bytes(report: Report, format: str) -> bytes:
+    """The report as a file holds it: any format of `render`, or ``xlsx``."""
+    if format != "xlsx":
+        return render(report, format).encode()
+    from faultcast.reports.xlsx import to_xlsx
+
+    return to_xlsx(report)
