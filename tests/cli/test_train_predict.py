@@ -41,6 +41,28 @@ def test_columns_in_another_order_and_case_score_the_same(cli, trained):
     assert first["rows"] == second["rows"]
 
 
+def test_a_half_labelled_table_says_which_rows_are_tested(cli, trained):
+    half = pl.when(pl.int_range(pl.len()) % 2 == 0).then("bug")
+    metrics_frame(30, seed=1).with_columns(half).write_csv("half.csv")
+    rows = cli("predict", "model", "half.csv", "--format", "json").json["rows"]
+    assert [row.pop("tested") for row in rows] == [True, False] * 15
+    untested = cli("predict", "model", "half.csv", "--untested", "--format", "json").json["rows"]
+    assert untested == rows[1::2]
+    assert "no readable column bug" in cli("predict", "model", "new.csv", "--untested").err
+    assert "Every row" in cli("predict", "model", "tested.csv", "--untested").err
+
+
+def test_a_workbook_holds_numbers_as_numbers_and_formulas_as_text(cli, trained):
+    new = pl.read_csv("new.csv")
+    new.with_columns("=" + pl.first()).write_csv("new.csv")
+    rows = cli("predict", "model", "new.csv", "--format", "json").json["rows"]
+    assert cli("predict", "model", "new.csv", "-o", "risk.xlsx").code == 0
+    sheet = pl.read_excel("risk.xlsx")
+    assert sheet["id"].to_list() == [f"=module_{row}.py" for row in range(30)]
+    assert sheet["risk"].to_list() == pytest.approx([row["risk"] for row in rows])
+    assert sheet["defective"].to_list() == [row["defective"] for row in rows]
+
+
 def test_a_missing_column_is_named(cli, trained):
     pl.read_csv("new.csv").drop("churn").write_csv("other.csv")
     run = cli("predict", "model", "other.csv")
@@ -51,7 +73,7 @@ def test_a_missing_column_is_named(cli, trained):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("train tested.csv -o tested.csv", "one of the inputs"),
+        ("train tested.csv -o new.csv", "the name of a table"),
         ("predict model new.csv -o model", "one of the inputs"),
         ("train tested.csv -o absent/model", "no folder absent"),
         ("train tested.csv -o m --recipe logistic --set C=-1", "'C'"),

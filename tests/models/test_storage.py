@@ -1,8 +1,7 @@
-import hashlib
-import io
 import json
 import os
 import zipfile
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
@@ -19,6 +18,8 @@ from faultcast.models.fitting import fit_model
 from faultcast.models.storage import load_model, model_from_bytes, model_to_bytes, save_model
 from faultcast.models.trust import is_trusted
 from faultcast.recipes.recipe import RecipeChoice
+from faultcast.workflows.predict import predict
+from tests.support.model_files import damaged_models, members, signed, zipped
 from tests.support.tables import metrics_dataset
 
 
@@ -28,18 +29,9 @@ def stored():
     return model_to_bytes(fit_model(metrics_dataset(), choice))
 
 
-def member(data, name):
-    return zipfile.ZipFile(io.BytesIO(data)).read(name)
-
-
 def forged(**replacements):
-    """The stored model with other contents, under a checksum that fits them."""
-    body = io.BytesIO()
-    with zipfile.ZipFile(body, "w") as archive:
-        for name in ("manifest.json", "estimator.skops"):
-            archive.writestr(name, replacements.get(name.split(".")[0]) or member(stored(), name))
-    checksum = hashlib.sha256(body.getvalue()).hexdigest()
-    return f"faultcast model 1\n{checksum}\n".encode() + body.getvalue()
+    parts = members(stored()).items()
+    return signed(zipped({name: replacements.get(name.split(".")[0], old) for name, old in parts}))
 
 
 def test_a_saved_model_keeps_its_scores_schema_and_provenance(tmp_path):
@@ -62,6 +54,34 @@ def test_any_cut_or_changed_byte_is_refused(data):
     for damaged in (stored()[:position], bytes(changed)):
         with pytest.raises(InputError, match=r"truncated or altered|not a faultcast model|Upgrade"):
             model_from_bytes(damaged)
+
+
+@given(st.data())
+def test_a_change_under_a_fitting_checksum_is_refused_or_harmless(data):
+    with suppress(InputError):
+        model = model_from_bytes(data.draw(damaged_models(stored())))
+        rows = predict(model, metrics_dataset().take(np.arange(5)))["rows"]
+        assert all(0 <= row["risk"] <= 1 for row in rows)
+
+
+@pytest.mark.parametrize(
+    "change", [{"families": [[99]]}, {"percentiles": [[1]]}, {"threshold": float("nan")}]
+)
+def test_parts_that_the_probe_rows_do_not_use_are_checked(change):
+    manifest = json.loads(members(stored())["manifest.json"])
+    with pytest.raises(InputError, match="do not fit together"):
+        model_from_bytes(forged(manifest=json.dumps(manifest | change)))
+
+
+def test_nesting_and_compression_without_bounds_are_refused():
+    estimator = members(members(stored())["estimator.skops"])
+    for data, cause in [
+        (forged(manifest="[" * 10**6), "recursion"),
+        (forged(estimator=zipped(estimator, zipfile.ZIP_DEFLATED)), "compressed in another way"),
+        (signed(zipped(members(stored()), zipfile.ZIP_BZIP2)), "compressed in another way"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            model_from_bytes(data)
 
 
 def test_a_newer_format_asks_for_an_upgrade():
@@ -96,7 +116,7 @@ def test_a_tree_that_points_outside_itself_is_refused_before_it_is_used(field, v
 
 
 def test_a_library_that_scores_differently_is_noticed(monkeypatch):
-    manifest = json.loads(member(stored(), "manifest.json"))
+    manifest = json.loads(members(stored())["manifest.json"])
     manifest["libraries"]["scikit-learn"] = "1.0.0"
     older = forged(manifest=json.dumps(manifest))
     assert model_from_bytes(older).threshold == manifest["threshold"]
@@ -106,10 +126,11 @@ def test_a_library_that_scores_differently_is_noticed(monkeypatch):
         model_from_bytes(older)
 
 
-def test_contents_past_the_limit_are_not_unpacked(monkeypatch):
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_JSON_BYTES"])
+def test_contents_past_the_limit_are_not_unpacked(monkeypatch, limit):
     data = stored()
-    monkeypatch.setattr(storage, "MAX_BYTES", 1000)
-    with pytest.raises(InputError, match="larger than the limit"):
+    monkeypatch.setattr(storage, limit, 1000)
+    with pytest.raises(InputError, match="than the limit"):
         model_from_bytes(data)
 
 

@@ -58,6 +58,8 @@ def fit_model(
     placed = not selects and "size_column" not in choice.params
     if placed and dataset.size_column in schema.encoded_names:
         set_everywhere(pipeline, "size_column", schema.encoded_names.index(dataset.size_column))
+    if "select" not in pipeline.named_steps:
+        set_everywhere(pipeline, "column_names", schema.encoded_names)
 
     splits = _calibration_splits(X, y, used.groups, seed) if calibrate else []
     with progress(f"Training {choice.name}", len(splits) + 1) as advance, _fitting(choice):

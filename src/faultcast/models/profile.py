@@ -8,7 +8,8 @@ import numpy as np
 from faultcast.core.arrays import Floats
 
 MAX_FAMILIES = 8
-_PERCENTS = np.linspace(0, 1, 101)
+PERCENTILES = 101
+_PERCENTS = np.linspace(0, 1, PERCENTILES)
 _SAMPLE_ROWS = 2000
 
 

@@ -3,11 +3,13 @@
 import hashlib
 import io
 import json
+import os
 import re
 import warnings
 import zipfile
 from dataclasses import asdict, replace
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +21,20 @@ from faultcast.core.schema import FeatureSchema
 from faultcast.core.version import __version__
 from faultcast.models.calibration import Calibration
 from faultcast.models.model import Model, Provenance
-from faultcast.models.profile import FeatureProfile
+from faultcast.models.profile import PERCENTILES, FeatureProfile
 from faultcast.models.trust import check_indices, is_trusted
 from faultcast.recipes.recipe import RecipeChoice
 
 FORMAT_VERSION = 1
 MAX_BYTES = 4 * 2**30
+# Parsed JSON takes many times its size.
+MAX_JSON_BYTES = 256 * 2**20
 PROBE_ROWS = 32
 # Room for another processor's rounding, far below any change in a ranking.
 PROBE_TOLERANCE = 1e-5
 
 _HEADER = re.compile(rb"faultcast model (\d{1,6})\n(?:([0-9a-f]{64})\n)?")
+_HEADER_BYTES = 128
 _ID_LENGTH = 12
 _LIBRARIES = ("numpy", "scikit-learn", "scipy", "skops")
 
@@ -45,9 +50,12 @@ def save_model(model: Model, path: StrPath) -> Model:
 def load_model(path: StrPath) -> Model:
     """Read a model file. Nothing in it is run, and it must score its probe rows as it did."""
     try:
-        if Path(path).stat().st_size > MAX_BYTES:
-            raise _too_large(str(path))
-        data = Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            data = file.read(_HEADER_BYTES)
+            _header(data, str(path))
+            if os.fstat(file.fileno()).st_size > MAX_BYTES:
+                raise _too_large(str(path))
+            data += file.read()
     except OSError as error:
         raise InputError(f"Cannot read the model {path}: {error.strerror}.") from error
     return model_from_bytes(data, str(path))
@@ -82,13 +90,15 @@ def model_to_bytes(model: Model) -> bytes:
 def model_from_bytes(data: bytes, name: str = "The model") -> Model:
     checksum, body = _unwrap(data, name)
     try:
-        with _open_archive(body, name) as archive:
-            manifest = json.loads(archive.read("manifest.json"))
-            stored_estimator = archive.read("estimator.skops")
+        with _open_archive(body, name, zipfile.ZIP_DEFLATED) as archive:
+            manifest = json.loads(_member(archive, "manifest.json"))
+            stored_estimator = _member(archive, "estimator.skops")
         model = _build(manifest, load_estimator(stored_estimator, name), checksum[:_ID_LENGTH])
-        risks = model.risk(np.array(manifest["probe_rows"], dtype=np.float64))
+        _check_parts(model)
+        probes = np.array(manifest["probe_rows"], dtype=np.float64)
+        risks = model.risk(probes.reshape(PROBE_ROWS, len(model.schema.encoded_names)))
         unchanged = np.allclose(risks, manifest["probe_risks"], rtol=0, atol=PROBE_TOLERANCE)
-        saved_with = dict(manifest["libraries"])
+        saved_with = {library: str(number) for library, number in manifest["libraries"].items()}
     except InputError:
         raise
     except Exception as error:
@@ -102,7 +112,7 @@ def model_from_bytes(data: bytes, name: str = "The model") -> Model:
     return model
 
 
-def _unwrap(data: bytes, name: str) -> tuple[str, bytes]:
+def _header(data: bytes, name: str) -> re.Match[bytes]:
     header = _HEADER.match(data)
     if not header:
         raise InputError(f"{name} is not a faultcast model; `faultcast train` writes one.")
@@ -111,6 +121,11 @@ def _unwrap(data: bytes, name: str) -> tuple[str, bytes]:
             f"{name} has model format {int(header[1])}, and this faultcast reads up to "
             f"{FORMAT_VERSION}. Upgrade faultcast."
         )
+    return header
+
+
+def _unwrap(data: bytes, name: str) -> tuple[str, bytes]:
+    header = _header(data, name)
     body = data[header.end() :]
     checksum = hashlib.sha256(body).hexdigest()
     if header[2] != checksum.encode() or not int(header[1]):
@@ -118,11 +133,23 @@ def _unwrap(data: bytes, name: str) -> tuple[str, bytes]:
     return checksum, body
 
 
-def _open_archive(data: bytes, name: str) -> zipfile.ZipFile:
+def _open_archive(data: bytes, name: str, compression: int) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(io.BytesIO(data))
-    if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+    entries = archive.infolist()
+    if sum(entry.file_size for entry in entries) > MAX_BYTES:
         raise _too_large(name)
+    if any(e.file_size > MAX_JSON_BYTES and e.filename.endswith(".json") for e in entries):
+        raise InputError(f"{name} holds more JSON than the limit, {MAX_JSON_BYTES // 2**20} MiB.")
+    # zipfile unpacks the other methods whole, whatever size they declare.
+    if any(entry.compress_type not in (zipfile.ZIP_STORED, compression) for entry in entries):
+        raise ValueError("it is compressed in another way")
     return archive
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Asked for everything, zipfile would unpack up to 2 GiB before it heeded the stated size."""
+    with archive.open(name) as file:
+        return file.read(archive.getinfo(name).file_size)
 
 
 def _too_large(name: str) -> InputError:
@@ -145,7 +172,7 @@ def load_estimator(stored: bytes, name: str = "The model") -> Any:
     import skops.io
     from sklearn.exceptions import InconsistentVersionWarning
 
-    _open_archive(stored, name).close()
+    _open_archive(stored, name, zipfile.ZIP_STORED).close()
     types = skops.io.get_untrusted_types(data=stored)
     if foreign := [type_name for type_name in types if not is_trusted(type_name)]:
         raise InputError(f"{name} holds objects that faultcast does not load: {listed(foreign)}.")
@@ -168,6 +195,32 @@ def _build(manifest: dict[str, Any], estimator: Any, id: str) -> Model:
         Provenance(**origin | {"recipe": RecipeChoice(**origin["recipe"])}),
         id,
     )
+
+
+def _check_parts(model: Model) -> None:
+    """What the probe rows do not exercise, and reasons and reports rely on."""
+    schema, profile, origin = model.schema, model.profile, model.provenance
+    width = len(schema.encoded_names)
+    columns = [origin.label_column, origin.id_column, origin.size_column]
+    texts = [*schema.columns, *chain(*schema.categories.values()), origin.recipe.name]
+    texts += [origin.trained_on, origin.trained_at, *(c for c in columns if c is not None)]
+    members = list(chain(*profile.families))
+    if not (
+        isinstance(schema.columns, list)
+        and all(isinstance(values, list) for values in schema.categories.values())
+        and all(isinstance(text, str) for text in texts)
+        and len(set(schema.columns)) == len(schema.columns)
+        and schema.categories.keys() <= set(schema.columns)
+        and profile.percentiles.shape == (width, PERCENTILES)
+        and np.isfinite(profile.percentiles).all()
+        and all(profile.families)
+        and len(members) <= width
+        and all(type(member) is int and 0 <= member < width for member in members)
+        and 0 <= model.threshold <= 1
+        and str(origin.recipe)
+        and model.estimator.named_steps
+    ):
+        raise ValueError("its parts do not fit together")
 
 
 def _library_versions() -> dict[str, str]:

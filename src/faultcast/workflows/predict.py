@@ -2,6 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+
+from faultcast.core.arrays import Bools
+from faultcast.core.dataset import Dataset
+from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
 from faultcast.core.report import Column, Report, Table
 from faultcast.models.adaptation import adapted
@@ -16,6 +21,7 @@ _COLUMNS = [
     Column("id", "Module", "path"),
     Column("risk", "Risk", "percent"),
     Column("defective", "Flagged", "flag"),
+    Column("tested", "Tested", "flag"),
     Column("reasons", "Why", "list"),
 ]
 
@@ -26,6 +32,7 @@ def predict(
     *,
     adapt: bool = False,
     reasons: bool = True,
+    untested: bool = False,
     **reading: Any,
 ) -> Report:
     """The risk of each row, in input order.
@@ -40,6 +47,8 @@ def predict(
         Align the rows with the training data first. They should be one whole release or project.
     reasons
         Whether to say what raises each row's risk, which takes most of the time.
+    untested
+        Only the rows without a label. Otherwise a partly labelled table's rows say ``tested``.
     """
     model = model if isinstance(model, Model) else load_model(model)
     origin = model.provenance
@@ -48,13 +57,26 @@ def predict(
         model.schema,
         trained_id=origin.id_column,
         trained_size=origin.size_column,
+        trained_label=reading.get("label") or origin.label_column,
         **reading,
     )
     written = model.schema.encode(dataset.features)
     X = adapted(model, written) if adapt else written
+    if untested:
+        waiting = _untested_rows(dataset, reading.get("label") or origin.label_column)
+        dataset, written, X = dataset.take(waiting), written[waiting], X[waiting]
     risk = model.risk(X)
     flagged = risk >= model.threshold
     columns = {"id": dataset.ids.to_list(), "risk": risk.tolist(), "defective": flagged.tolist()}
+    summary = [
+        f"{flagged.sum():,} of {len(risk):,} rows reach the threshold of {model.threshold:.0%}."
+    ]
+    if 0 < dataset.known.sum() < len(dataset):
+        columns["tested"] = dataset.known.tolist()
+        summary.append(
+            f"{np.sum(flagged & ~dataset.known):,} of those are untested; --untested leaves out "
+            f"the {dataset.known.sum():,} rows with a result."
+        )
     if dataset.effort is not None:
         columns["lines"] = dataset.effort.tolist()
     if reasons:
@@ -63,14 +85,27 @@ def predict(
     shown = [column for column in _COLUMNS if column.key in columns]
     return Report(
         "predict",
-        f"Riskiest rows of {dataset.name}",
+        f"Riskiest {'untested ' * untested}rows of {dataset.name}",
         {
             "model": model.id,
             "recipe": str(origin.recipe),
+            "trained_on": origin.trained_on,
+            "trained_at": origin.trained_at,
             "threshold": model.threshold,
             "adapted": adapt,
         },
         [Table("rows", rows, shown, shown=SHOWN_ROWS, ranked_by="risk")],
-        [f"{flagged.sum():,} of {len(rows):,} rows reach the threshold of {model.threshold:.0%}."],
+        summary,
         list(dataset.notes),
     )
+
+
+def _untested_rows(dataset: Dataset, label: str | None) -> Bools:
+    if dataset.label_column is None and not dataset.known.any():
+        raise InputError(
+            f"--untested needs the test results, and {dataset.name} has no readable column "
+            f"{label or 'of them'}. Pass --label, and --positive if training needed it."
+        )
+    if dataset.known.all():
+        raise InputError(f"Every row of {dataset.name} has a result.")
+    return ~dataset.known

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from faultcast.core.errors import listed
 from faultcast.core.files import StrPath
 from faultcast.core.report import Report
 from faultcast.evaluation.methods import Method
@@ -61,6 +62,7 @@ def train(
         summary=[
             f"{labelled:,} rows ({origin.defective:,} defective){untested}; "
             f"{len(model.schema.columns)} features.",
+            f"Learnt {origin.label_column or 'the label'} from {listed(model.schema.columns)}.",
             *describe_findings(found),
             f"Rows are flagged from a risk of {model.threshold:.0%}.",
             f"Wrote model {model.id} to {output}.",

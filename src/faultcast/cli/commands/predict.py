@@ -20,6 +20,9 @@ def predict(
         ),
     ] = False,
     reasons: Annotated[bool, typer.Option(help="Say what raises each row's risk.")] = True,
+    untested: Annotated[
+        bool, typer.Option("--untested", help="Leave out the rows that have a test result.")
+    ] = False,
     top: TopOption = None,
     format: Annotated[str | None, format_option(FORMATS)] = None,
     output: OutputOption = None,
@@ -31,4 +34,7 @@ def predict(
     )
     from faultcast.workflows.predict import predict
 
-    destination.write(predict(model, tables, adapt=adapt, reasons=reasons, **reading.arguments()))
+    options = reading.arguments()
+    destination.write(
+        predict(model, tables, adapt=adapt, reasons=reasons, untested=untested, **options)
+    )

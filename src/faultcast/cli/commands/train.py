@@ -6,8 +6,10 @@ import typer
 from faultcast.cli.output import Output, check_destination, format_option
 from faultcast.cli.recipe_options import RecipeOptions
 from faultcast.cli.table_options import TableOptions, TablesArgument
+from faultcast.core.errors import InputError
 
 FORMATS = ("text", "json", "markdown")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".arff", ".parquet", ".xlsx", ".xls", ".ods", ".gz")
 
 
 def train(
@@ -22,6 +24,8 @@ def train(
 ) -> None:
     """Train a model on tables of metrics and test results."""
     destination = Output(format, formats=FORMATS)
+    if output.suffix.lower() in _TABLE_SUFFIXES:
+        raise InputError(f"-o names the model file to write, and {output} is the name of a table.")
     check_destination(output, [*tables, *(reading.join or [])])
     from faultcast.workflows.train import train
 
