@@ -74,3 +74,23 @@ def test_nothing_in_common():
 def test_whole_ids_match_however_they_were_saved():
     dataset = read_table(upload("id,loc\n3,10\n4,20\n"), join=upload("id,bug\n4.0,1\n3.0,0\n"))
     assert dataset.labels.tolist() == [0, 1]
+
+
+def test_one_joined_result_cannot_label_two_releases():
+    table = modules(30)
+    metrics, results = table.drop("bug"), table.select("file", "bug")
+    both = pl.concat(metrics.with_columns(version=pl.lit(v)) for v in "12")
+    for releases in ([metrics, metrics], both):
+        with pytest.raises(InputError, match=r"one result for 'src/módulo_0\.c'"):
+            read_table(releases, join=results)
+    dated = pl.concat(results.with_columns(version=pl.lit(v)) for v in "12")
+    assert read_table(both, join=dated, id="file,version").known.all()
+    # More metrics may serve every release.
+    assert len(read_table([table.drop("wmc")] * 2, join=table.select("file", "wmc"))) == 60
+
+
+def test_rows_that_share_a_joined_result_share_a_fold():
+    methods = modules(30).drop("bug").with_columns(file=pl.format("f{}.c", pl.int_range(30) // 3))
+    methods = methods.with_columns(method=pl.format("m{}", pl.int_range(30)))
+    results = pl.DataFrame({"file": [f"f{n}.c" for n in range(10)], "bug": [0, 1] * 5})
+    assert read_table(methods, join=results).groups.tolist() == [n // 3 for n in range(30)]

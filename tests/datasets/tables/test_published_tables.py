@@ -55,7 +55,9 @@ def test_each_file_has_its_metrics_and_nothing_else(files, pattern):
 
 
 def test_no_nasa_metric_is_taken_for_something_else(files):
-    for file in [*files("nasa/*/*"), *files("messy/mc2*")]:
+    nasa = files("nasa/*/*")
+    assert len(nasa) > 10
+    for file in [*nasa, *files("messy/mc2*")]:
         if file.stat().st_size > 100:
             assert all(note.endswith(": empty.") for note in read_table(file).notes), file
 

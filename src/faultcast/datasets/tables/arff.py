@@ -1,7 +1,7 @@
 """WEKA's attribute-relation file format: dense and sparse rows, quotes, dates and weights."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +15,8 @@ from faultcast.datasets.tables.table import Table, contains
 
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
+# As text, the cells of a sparse table would take several times the memory of its numbers.
+_ROWS_AT_ONCE = 4096
 _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _BARE = r"""[^\s,{}%'"][^\s,{}%]*+"""
 _START = re.compile(r"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
@@ -52,7 +54,7 @@ def parse_arff(text: str, limits: Limits) -> Table:
     attributes = list(_attributes(header))
     if not attributes:
         raise InputError("It declares no attributes.")
-    limits.check_cells(body.count("\n"), len(attributes))
+    limits.check_lines(body.count("\n"), len(attributes))
     names = column_names(attribute.name for attribute in attributes)
     schema: dict[str, type[pl.DataType]] = {
         name: pl.Float64 if attribute.kind == "number" else pl.String
@@ -118,7 +120,8 @@ def _any_rows(
 ) -> tuple[pl.DataFrame, bool]:
     """The rows however they are written, and whether any has a weight."""
     omitted = [attribute.omitted for attribute in attributes]
-    rows, lines, weighted = [], [], False
+    parts, weighted = [], False
+    rows: dict[int, list[str | None]] = {}
     for number, line in enumerate(body.split("\n"), first_line):
         sparse = line.lstrip().startswith("{")
         commas = "," in line or len(names) == 1
@@ -132,14 +135,23 @@ def _any_rows(
         row = _sparse(tokens, omitted, number) if sparse else _dense(tokens, len(names))
         if len(row) != len(names):
             raise InputError(f"Line {number} has {len(row)} values for {len(names)} attributes.")
-        rows.append(row)
-        lines.append(number)
-    columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    series = [pl.Series(name, cells, pl.String) for name, cells in zip(names, columns, strict=True)]
+        rows[number] = row
+        if len(rows) == _ROWS_AT_ONCE:
+            parts.append(_typed(rows, attributes, names))
+            rows = {}
+    return pl.concat([*parts, _typed(rows, attributes, names)]), weighted
+
+
+def _typed(
+    rows: dict[int, list[str | None]], attributes: list[_Attribute], names: list[str]
+) -> pl.DataFrame:
+    """The frame for some rows, given by their line numbers."""
+    columns = zip(*rows.values(), strict=True) if rows else [()] * len(names)
+    texts = (pl.Series(name, cells, pl.String) for name, cells in zip(names, columns, strict=True))
     return pl.DataFrame(
-        _numbers(column, lines) if attribute.kind == "number" else column
-        for column, attribute in zip(series, attributes, strict=True)
-    ), weighted
+        _numbers(column, rows) if attribute.kind == "number" else column
+        for column, attribute in zip(texts, attributes, strict=True)
+    )
 
 
 def _tokens(line: str, pattern: re.Pattern[str]) -> list[str]:
@@ -184,12 +196,12 @@ def _unquoted(token: str) -> str:
     return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[1]), token[1:-1])
 
 
-def _numbers(text: pl.Series, lines: list[int]) -> pl.Series:
+def _numbers(text: pl.Series, lines: Iterable[int]) -> pl.Series:
     numbers = text.cast(pl.Float64, strict=False)
     if numbers.null_count() > text.null_count():
         row = (numbers.is_null() & text.is_not_null()).arg_true()[0]
         raise InputError(
-            f"Line {lines[row]}: {text.name} is numeric, but holds {text[row][:60]!r}."
+            f"Line {list(lines)[row]}: {text.name} is numeric, but holds {text[row][:60]!r}."
         )
     return numbers
 

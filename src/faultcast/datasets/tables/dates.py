@@ -15,6 +15,17 @@ _PARTS = (
     r"(?:\s(?<year>\d{4}))?\s*(?:Z|UTC|GMT)?(?:(?<sign>[-+])(?<zone>\d\d):?(?<zone_minute>\d\d)?)?)?$"
 )
 _EXCEL_DAYS_BEFORE_1970 = 25_569
+_WRITTEN_DAY = (
+    r"^(\d\d?[-./ ]+(\d\d?|\pL{3,9})[-./ ]+(19|20)?\d\d|\d{4}[-./]\d\d?[-./]\d\d?)($|[T, ])"
+)
+
+
+def holds_dates(column: pl.Series) -> bool:
+    """Whether the column has a type for dates, or is text that a spreadsheet would give one."""
+    if column.dtype != pl.String:
+        return column.dtype.is_temporal()
+    sample = column.drop_nulls().head(100)
+    return 2 * sample.str.contains(_WRITTEN_DAY).sum() > len(sample)
 
 
 def parse_times(column: pl.Series, date_format: str | None = None) -> pl.Series:

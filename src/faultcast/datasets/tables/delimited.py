@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections import Counter
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
@@ -15,10 +15,13 @@ from faultcast.datasets.tables.layout import HEAD_ROWS, SHIELDED, column_names, 
 from faultcast.datasets.tables.limits import Limits
 from faultcast.datasets.tables.table import Table, contains
 
-# On a tie the earlier wins: commas also turn up in numbers and in prose.
-SEPARATORS = "\t;|,"
+SEPARATORS = ",;\t|"
 
+_SNIFFED_LINES, _SNIFFED_CHARACTERS = 30, 2**12
+_PLAIN_TEXT = re.compile(f'[^{SEPARATORS}"\n]+')
+_SNIFFING = threading.Lock()
 _HEAD_CHARACTERS = 2**20
+_EMPTY_END = 2**10
 _COMMA_NUMBER = re.compile(r"\s*[-+]?[\d.]+,\d+\s*")
 _COMMA_FRACTION = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,}))")
 
@@ -26,8 +29,8 @@ _COMMA_FRACTION = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,}))")
 def parse_delimited(text: str, limits: Limits, verbatim: Callable[[str], bool]) -> Table:
     """Read the table in the text. Columns for which ``verbatim`` holds stay as written."""
     head = list(islice(io.StringIO(text[:_HEAD_CHARACTERS], newline=""), 20 * HEAD_ROWS))
-    separator = max(SEPARATORS, key=lambda separator: _regularity(head, separator))
-    rows, line_counts = _first_rows(head, separator, HEAD_ROWS)
+    separator = _separator(head)
+    rows, line_counts = _first_rows(head, separator)
     limits.check_cells(1, max(map(len, rows), default=0))
     if not rows and text.strip():
         raise InputError("No table starts in its first lines.")
@@ -38,8 +41,9 @@ def parse_delimited(text: str, limits: Limits, verbatim: Callable[[str], bool]) 
     if body.startswith(b'"1"') and all(len(row) == len(header) + 1 and row[-1] for row in sample):
         header = ["", *header]
     names = column_names(header)
-    limits.check_cells(body.count(b"\n"), len(names))
     _check_last_line(body, separator, sample, len(names))
+    body = _without_empty_end(body, separator)
+    limits.check_lines(body.count(b"\n"), len(names))
 
     if b"?" in body:
         # A row of nothing but question marks is a module, which must not pass for a blank row.
@@ -60,31 +64,40 @@ def parse_delimited(text: str, limits: Limits, verbatim: Callable[[str], bool]) 
     return tidy(Table(frame, decimal=mark or ("." if separator == "," else None)))
 
 
-def _first_rows(lines: list[str], separator: str, most: int) -> tuple[list[list[str]], list[int]]:
+def _first_rows(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]:
     """The first rows, and how many lines have been used up after each."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, line_counts = [], []
     # A cell too long for the csv module only ends the sample early.
     with suppress(csv.Error):
-        for row in islice(filter(None, reader), most):
+        for row in islice(filter(None, reader), HEAD_ROWS):
             rows.append(row)
             line_counts.append(reader.line_num)
     return rows, line_counts
 
 
-def _regularity(lines: list[str], separator: str) -> tuple[int, bool]:
-    """How many of the first rows this separator cuts into the same number of cells."""
-    rows, _ = _first_rows(lines, separator, HEAD_ROWS // 2)
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
-        return 0, separator == ","
-    # Decimal commas cut rows evenly too, but no header comes out as wide as they do.
-    headed = (
-        count
-        for width, count in widths.items()
-        if any(len(row) == width and not any(c[:1].isdigit() for c in row[1:]) for row in rows)
-    )
-    return max(headed, default=1), False
+def _separator(lines: list[str]) -> str:
+    text = "".join(islice(filter(str.strip, lines), _SNIFFED_LINES))[: 8 * _SNIFFED_CHARACTERS]
+    present = [separator for separator in SEPARATORS if separator in text]
+    if len(present) < 2:
+        return "".join(present) or ","
+    # It takes a fifth of a second to import. The csv module's own sniffer fails on titles.
+    from clevercsv import Sniffer
+
+    # Its patterns for addresses and paths can take minutes on a long cell, so it sees none.
+    outline = _PLAIN_TEXT.sub(lambda run: "1" if run[0][-1].isdigit() else "a", text)
+    # It changes a global setting while it works.
+    with _SNIFFING:
+        dialect = Sniffer().sniff(outline[:_SNIFFED_CHARACTERS], present)
+    return (dialect and dialect.delimiter) or present[0]
+
+
+def _without_empty_end(body: bytes, separator: str) -> bytes:
+    """A spreadsheet writes a line of separators for each row that only has a colour."""
+    empty = f"{separator}\n".encode()
+    if body[-_EMPTY_END:].strip(empty):
+        return body
+    return body[: body.find(b"\n", len(body.rstrip(empty))) + 1 or None]
 
 
 def _evident_mark(sample: list[list[str]], separator: str, body: bytes) -> str | None:

@@ -9,6 +9,7 @@ import polars as pl
 from faultcast.core.arrays import Ints
 from faultcast.core.dataset import UNKNOWN
 from faultcast.datasets.tables import names
+from faultcast.datasets.tables.dates import holds_dates
 from faultcast.datasets.tables.numbers import mostly_numbers
 from faultcast.datasets.tables.table import as_text
 
@@ -33,6 +34,8 @@ def identity_columns(frame: pl.DataFrame) -> list[str]:
 def find_id(frame: pl.DataFrame) -> list[str]:
     """The column that best tells rows apart, or a path and a name that do so together."""
     named = [frame[name] for name in frame.columns if names.names_rows(name)]
+    if len(named) == 1 and _distinct(named[0].head(2)) == 2:
+        return [named[0].name]
     fitness = {column.name: _fitness(column) for column in named}
     # One name for all of several rows is a project's.
     named = [column for column in named if fitness[column.name][0] > (frame.height > 1)]
@@ -47,7 +50,7 @@ def find_id(frame: pl.DataFrame) -> list[str]:
         for column in frame
         if column.dtype == pl.String
         and not (names.is_time(column.name) or names.is_identity(column.name))
-        and not mostly_numbers(column)
+        and not (mostly_numbers(column) or holds_dates(column))
     )
     others = (frame[name] for name in identity_columns(frame) if not names.is_position(name))
     unique = (c.name for c in chain(texts, others) if _distinct(c) >= 0.9 * frame.height)
@@ -65,7 +68,8 @@ def row_ids(frame: pl.DataFrame, columns: list[str]) -> pl.Series:
 def without_label_suffix(ids: pl.Series, labels: Ints) -> pl.Series | None:
     """The ids without their ending, if that is the label and the rest pairs rows up."""
     known = labels != UNKNOWN
-    if ids.head(100).filter(known[:100]).str.tail(1).n_unique() > 2:
+    first = ids.head(100).filter(known[:100]).str.tail(1)
+    if first.n_unique() != len(set(labels[:100][known[:100]])):
         return None
     endings = ids.str.tail(1).filter(known)
     pairs = pl.DataFrame({"ending": endings, "label": labels[known]}).unique()

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import polars as pl
 
-from faultcast.core.errors import InputError
+from faultcast.core.errors import InputError, listed
 from faultcast.core.schema import match_columns
 from faultcast.datasets.tables.identity import find_id, row_ids
+from faultcast.datasets.tables.labels import find_label
+from faultcast.datasets.tables.names import is_observation_time, is_project, is_version
 from faultcast.datasets.tables.numbers import with_numbers
 from faultcast.datasets.tables.roles import Choices
 from faultcast.datasets.tables.table import Table, as_text, find_columns
@@ -42,7 +44,50 @@ def joined(table: Table, other: Table, other_name: str, choices: Choices) -> Tab
         )
     if unused := other_ids.filter(~other_ids.is_in(ids.implode())).to_list():
         notes.append(f"{len(unused):,} rows of {other_name} match no id, such as {unused[0]!r}.")
-    return replace(table, frame=frame).noting(*notes)
+    result_ids = table.result_ids
+    if label := _label_among(added, choices):
+        given = added[label].is_not_null()
+        if label in shared:
+            given &= table.frame[shared[label]].is_null()
+        result_ids = ids.set(~given, None)
+    return replace(table, frame=frame, result_ids=result_ids).noting(*notes)
+
+
+def occasions(table: Table, name: str, choices: Choices) -> pl.DataFrame:
+    """Each joined result's ``id``, with each release, project or date that it was given to."""
+    frame = table.frame.drop(find_columns(choices.drop, table.frame.columns, required=False))
+    timed = find_columns(choices.time, frame.columns, required=False)
+    parts = [
+        as_text(column)
+        for column in frame
+        if column.name in timed
+        or any(tells(column.name) for tells in (is_version, is_project, is_observation_time))
+    ]
+    occasion = pl.concat_str(pl.lit(name), *parts, separator=" ", ignore_nulls=True)
+    return (
+        pl.select(id=table.result_ids, occasion=occasion).drop_nulls().unique(maintain_order=True)
+    )
+
+
+def check_one_occasion(found: pl.DataFrame) -> None:
+    """Refuse a result that labels several releases: a model would learn its own test."""
+    if not (repeated := found.filter(pl.col("id").is_duplicated())).is_empty():
+        id = repeated["id"][0]
+        raise InputError(
+            f"--join has one result for {id!r}, which is in "
+            f"{listed(repeated.filter(id=id)['occasion'], 3)}. Put each release's labels in its "
+            "own table, or give both tables a version column and name it too: --id file,version."
+        )
+
+
+def _label_among(added: pl.DataFrame, choices: Choices) -> str | None:
+    if choices.label:
+        return match_columns([choices.label], added.columns).get(choices.label)
+    try:
+        return find_label(added, choices.positive)
+    except InputError:
+        # The joined table will be refused with the same words.
+        return None
 
 
 def _keys(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,7 @@ from faultcast.datasets.tables.table import as_text, first_cell
 from faultcast.datasets.tables.verdicts import (
     is_any_label_name,
     is_label_name,
+    is_result_name,
     meanings_of_yes,
     says_unknown,
     stated_label,
@@ -22,6 +24,7 @@ from faultcast.datasets.tables.verdicts import (
 
 _COUNT_IN_WORDS = re.compile(r"\D*(\d+)\D*")
 _MOST_SPELLINGS = 1000
+_MOST_OTHER_WORDS = 3
 
 
 def find_label(frame: pl.DataFrame, positive: str | int | None = None) -> str | None:
@@ -49,12 +52,10 @@ def find_label(frame: pl.DataFrame, positive: str | int | None = None) -> str | 
     # A count of bugs beside a label column may come from a static analyser.
     if usable and generic and not any(map(two_valued, usable)):
         usable += generic
-    candidates = (
-        usable
-        or generic
-        or named
-        or [column.name for column in frame if _speaks_for_itself(column)]
-    )
+    candidates = usable or generic or named
+    if not candidates:
+        spoken = [column.name for column in frame if _speaks_for_itself(column)]
+        candidates = list(filter(readable, spoken)) or spoken
     if len(candidates) > 1 and not _agree([read_labels(frame[c], positive) for c in candidates]):
         raise InputError(f"The label could be {listed(candidates)}. Choose one with --label.")
     if len(candidates) == 1:
@@ -66,14 +67,12 @@ def no_label(frame: pl.DataFrame) -> InputError:
     """The error for a table in which no label was found, with the columns that could be one."""
     if frame.width == 1:
         return InputError("It has one column. Put commas, semicolons, tabs or | between cells.")
+    last_first = frame.columns[::-1]
     likely = [
-        column.name
-        for column in frame
-        if "bug" in column.name.lower()
-        or meanings_of_yes(column.name)
-        or _spellings(column).n_unique() == 2
+        n for n in last_first if "bug" in n.lower() or meanings_of_yes(n) or is_result_name(n)
     ]
-    hint = f"Perhaps {listed(likely[::-1])}" if likely else f"It has {listed(frame.columns)}"
+    likely += [n for n in last_first if n not in likely and _spellings(frame[n]).n_unique() == 2]
+    hint = f"Perhaps {listed(likely)}" if likely else f"It has {listed(frame.columns)}"
     return InputError(
         "No column is named like a defect label (bug, defects, defective, ...). "
         f"Name one with --label, or add test results with --join. {hint}."
@@ -107,13 +106,19 @@ def assumptions(column: pl.Series, labels: Ints, positive: str | int | None) -> 
     name = column.name
 
     def said(label: int) -> list[str]:
-        values = as_text(column.filter(pl.Series(labels == label)).unique().sort())
+        values = as_text(column.filter(pl.Series(labels == label)).drop_nulls().unique().sort())
         return list({_meaning(text): text for text in values.head(_MOST_SPELLINGS)}.values())
 
     if positive is not None:
-        if len(clean := said(CLEAN)) < 2:
-            return []
-        return [f"Took {listed(clean)} in {name!r} as clean. Empty the cells of untested rows."]
+        notes = []
+        if unclear := [text for text in said(UNKNOWN) if isinstance(_meaning(text), str)]:
+            notes.append(f"Took {listed(unclear)} in {name!r} as untested.")
+        clean = said(CLEAN)
+        if len(clean) > 1 and not all(map(_says_clean, clean)):
+            notes.append(
+                f"Took {listed(clean)} in {name!r} as clean. Empty the cells of untested rows."
+            )
+        return notes
     if is_label_name(name) or is_any_label_name(name) or meanings_of_yes(name) == {DEFECTIVE}:
         return []
     if unstated := [text for text in said(DEFECTIVE) if stated_label(text) is None]:
@@ -124,7 +129,7 @@ def assumptions(column: pl.Series, labels: Ints, positive: str | int | None) -> 
 def _meaning(text: str, named: Collection[str] = ()) -> float | str | None:
     """A number for counts and for yes and no, None for unknown, and otherwise the words."""
     # scipy's ARFF reader leaves b'Y' in the tables that people save from it.
-    text = re.sub(r"^b?'(.*)'$", r"\1", text.strip()).casefold()
+    text = re.sub(r"^b?'(.*)'$", r"\1", normalize("NFKC", text).strip()).casefold()
     if says_unknown(text) and text not in named:
         return None
     if text in YES or text in NO or text == "none":
@@ -188,7 +193,14 @@ def _by_choice(
             f"The label {name!r} is a count, and --positive {positive} would call higher counts "
             "clean. Without --positive, any count above 0 is defective."
         )
+    if any(map(_says_clean, present.keys() - chosen)):
+        # Beside "passed", a word such as "waiting" is no second way of saying so.
+        present = {m: None for m in present if m in chosen or m == 0 or _says_clean(m)}
     return [int(meaning in chosen) if meaning in present else UNKNOWN for meaning in meanings]
+
+
+def _says_clean(meaning: float | str) -> bool:
+    return isinstance(meaning, str) and stated_label(meaning) == CLEAN
 
 
 def _spellings(column: pl.Series) -> pl.Series:
@@ -202,8 +214,10 @@ def _speaks_for_itself(column: pl.Series) -> bool:
         words(column.name)
     ):
         return False
-    stated = set(map(stated_label, _spellings(column)))
-    return bool(stated) and None not in stated
+    stated = list(map(stated_label, _spellings(column)))
+    # Among verdicts, a few other words are for the user to explain, not a reason to pass on.
+    likely = DEFECTIVE in stated and (CLEAN in stated or is_result_name(column.name))
+    return bool(stated) and stated.count(None) <= likely * _MOST_OTHER_WORDS
 
 
 def _agree(labels: list[Ints]) -> bool:

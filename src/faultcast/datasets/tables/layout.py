@@ -1,6 +1,7 @@
 """Finding the table among titles, blank rows, repeated headers and totals."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -20,7 +21,10 @@ SHIELDED = "'*" + FORMULA_START.removeprefix("^")
 
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?%?|\?", re.IGNORECASE)
 _MEAN = "average|mean|mittelwert|durchschnitt|moyenne|promedio"
-_TOTAL = "(grand |sub)?totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|somme|suma|totale|totaal"
+_TOTAL = (
+    "(grand |sub)?totals?|sum|summe|gesamt|(gesamt)?ergebnis|gesamtsumme|insgesamt|somme|totaux"
+    "|total g[eé]n[eé]ral|suma|totale|totaal"
+)
 _SUMMARY = rf"(?i)^({_TOTAL}|{_MEAN})\s*(\(.*\))?\s*:?$"
 _COMMENT = r"^(#\D|//|```|---)"
 _PADDING = " \t\r\n\xa0\u200b\ufeff"
@@ -31,12 +35,14 @@ _FEWEST_SUMMED = 5
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
     """Which of a file's first rows names the columns: the first to have a word over each."""
+    if rows and 1 < _count_words(map(str.strip, rows[0])) == max(map(len, rows)):
+        return 0
     trimmed = [[cell.strip() for cell in row] for row in rows]
     if not any(map(any, trimmed)):
         raise InputError("It is empty.")
     heights = [len(rows) - column.count("") for column in zip_longest(*trimmed, fillvalue="")]
     used = sum(height > 1 for height in heights)
-    words = [len(list(filterfalse(_NUMBER.fullmatch, filter(None, row)))) for row in trimmed]
+    words = list(map(_count_words, trimmed))
     if not any(words) or (2 * max(words) < used and words.count(max(words)) > 1):
         raise InputError("It has no header. Add a first row that names the columns.")
     # Data frames are saved with no name over their index.
@@ -48,12 +54,17 @@ def find_header(rows: Sequence[Sequence[str]]) -> int:
     return next(position for position, count in enumerate(words) if count >= enough)
 
 
+def _count_words(cells: Iterable[str]) -> int:
+    return len(list(filterfalse(_NUMBER.fullmatch, filter(None, cells))))
+
+
 def column_names(header: Iterable[str]) -> list[str]:
     """A distinct name for each column: ``name (2)`` for a repeat, ``(column 3)`` for a blank."""
     names: dict[str, None] = {}
     seen: Counter[str] = Counter()
     for position, cell in enumerate(header, 1):
         written = re.sub(f"^'({SHIELDED})", r"\1", " ".join(cell.strip(_PADDING).split()))
+        written = unicodedata.normalize("NFC", written).replace("\0", "\ufffd")
         # polars takes these two kinds of name for patterns.
         written = re.sub(r"^(\*|\^.*\$)$", r"[\1]", written)
         name = written = written or f"(column {position})"
@@ -95,7 +106,7 @@ def tidy(table: Table) -> Table:
         table = table.noting("Left out the totals or remarks below the table.")
     if all(column.has_nulls() for column in frame[:, 1:]):
         frame = frame.filter(_holds_data(frame))
-    if frame.height > 1 and _gives_units(*frame.head(2).rows()):
+    if frame.height > 1 and _gives_units(frame.head(HEAD_ROWS).rows()):
         frame = frame.slice(1)
         table = table.noting("Left out the row below the header, which gives units.")
     if frame.width > 1 and all(dtype == pl.String for dtype in frame.dtypes):
@@ -116,14 +127,16 @@ def _holds_data(frame: pl.DataFrame) -> pl.Expr:
     return pl.any_horizontal(first, *(pl.nth(n).is_not_null() for n in range(1, frame.width)))
 
 
-def _gives_units(row: tuple[object, ...], below: tuple[object, ...]) -> bool:
-    """Whether the row has only words, and only over numbers."""
-    cells = [
-        (str(cell), str(under)) for cell, under in zip(row, below, strict=True) if cell is not None
-    ]
-    return len(cells) > 1 and all(
-        _NUMBER.fullmatch(under) and not _NUMBER.fullmatch(cell) for cell, under in cells
-    )
+def _gives_units(rows: list[tuple[object, ...]]) -> bool:
+    """Whether the first row has only words, and only over numbers."""
+    filled = 0
+    for cell, *below in zip(*rows, strict=True):
+        if cell is not None:
+            under = next((other for other in below if other is not None), "")
+            if _NUMBER.fullmatch(str(cell)) or not _NUMBER.fullmatch(str(under)):
+                return False
+            filled += 1
+    return filled > 1
 
 
 def _footer_height(frame: pl.DataFrame) -> int:

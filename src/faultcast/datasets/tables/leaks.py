@@ -26,7 +26,7 @@ _PAST = re.compile(
 _FROM_CODE = re.compile("halstead|delivered|estimate|findbugs|spotbugs|sonar|lint|warning|rules")
 _VERDICT = re.compile(
     "(class)?label|target|post|outcome|verdict|(test|qa)(result|status)|predict.*"
-    "|(tests?)?passed(tests)?"
+    "|(tests?)?passed(tests)?|(test|prüf)(ergebnis|resultat)|résultat(du|de)test"
 )
 
 _SAMPLE = 2000
@@ -76,6 +76,20 @@ def without_leaks(dataset: Dataset, keep: list[str]) -> Dataset:
             f"Left out {listed(leaks, 20)}: the values give the label away (--keep overrides).",
         ),
     )
+
+
+def filled_in_by_testing(features: pl.DataFrame, labels: Ints) -> list[str]:
+    """Columns that only tested rows have, such as a test's duration: no use for the others."""
+    untested = np.flatnonzero(labels == UNKNOWN)
+    tested = len(labels) - len(untested)
+    return [
+        column.name
+        for column in features
+        if 0 < len(untested) <= column.null_count()
+        and not is_metric(column.name)
+        and not column.gather(untested).count()
+        and _chance_of_only(column.count(), tested, len(labels)) < _RARE_CHANCE
+    ]
 
 
 def without_early_labels(dataset: Dataset) -> Dataset:
@@ -137,15 +151,16 @@ def _restates(column: pl.Series, clean: Ints, defective: Ints) -> bool:
     return _chance_of_only(marked, len(defective), size) < _RARE_CHANCE
 
 
-def _chance_of_only(marked: int, defective: int, rows: int) -> float:
-    """The log of the chance that so many rows drawn at random are all defective."""
-    return _log_choose(defective, marked) - _log_choose(rows, marked)
+def _chance_of_only(marked: int, of_kind: int, rows: int) -> float:
+    """The log of the chance that so many rows drawn at random are all of one kind."""
+    return _log_choose(of_kind, marked) - _log_choose(rows, marked)
 
 
 def _marks(one: Floats, other: Floats) -> bool:
     """Whether one class has a single value that the other lacks. Both are sorted."""
     usual = one[len(one) // 2]
-    return bool((one != usual).mean() <= _SPOILT and (other == usual).mean() <= _SPOILT)
+    unusual, alike = np.count_nonzero(one != usual), np.count_nonzero(other == usual)
+    return bool(unusual <= _SPOILT * len(one) and alike <= _SPOILT * len(other))
 
 
 def _separates(one: Floats, other: Floats) -> bool:

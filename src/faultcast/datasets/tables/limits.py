@@ -38,6 +38,12 @@ class Limits:
         if rows * columns > self.cells:
             raise InputError(f"It spans {rows * columns:,} cells, and the limit is {self.cells:,}.")
 
+    def check_lines(self, lines: int, columns: int) -> None:
+        """Refuse text before it is parsed. Some lines may be empty, or continue a cell."""
+        if lines > 2 * self.rows:
+            raise InputError(f"It has {lines:,} lines, and the limit is {self.rows:,} rows.")
+        self.check_cells(lines, columns)
+
     def check_shape(self, rows: int, columns: int) -> None:
         if rows > self.rows:
             raise InputError(f"It has {rows:,} rows, and the limit is {self.rows:,}.")

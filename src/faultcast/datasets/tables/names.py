@@ -9,7 +9,7 @@ _WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\
 
 _UNIT = (
     "(file|source|src|class|module|modul|function|method|routine|unit|entity|artifact|element"
-    "|datei|klasse|fichier)"
+    "|datei|klasse|funktion|methode|fichier|classe|fonction|m[oó]dulo|archivo|bestand)"
 )
 _CHANGE = "(commit|transaction|change|changeset|revision|patch)"
 _ROW_NAME = re.compile(
@@ -24,7 +24,9 @@ _ROW_NUMBER = re.compile(
 _POSITION = re.compile("(start|begin|end|first|last)?(line|col|column)(no|number|start|end)?")
 _PROJECT = re.compile("(project|repository|repo)(name|id|url)?")
 _PERSON = re.compile(
-    "(author|committer|developer|owner|reviewer|tester|assignee)(name|email)?|email"
+    "(author|committer|developer|owner|reviewer|tester|assignee)(name|email)?|email|testedby"
+    "|(autor|entwickler|tester|prüfer|bearbeiter)(in)?|verantwortlich(er)?|getestetvon"
+    "|auteur|développeur|testeur|responsable|testépar"
 )
 _VERSION = re.compile(
     "(ver|version|rev|revision|release|tag|snapshot|build|sprint)(no|nr|number|name)?"
@@ -33,23 +35,11 @@ _OBSERVED = re.compile(
     "observedat|(commit|committed|committer|author|authored|snapshot|measured|release)"
     "(date|datetime|time|timestamp|at|on)(unixtimestamp|utc)?|date|datum|datetime|timestamp"
 )
+_TIME_ENDINGS = frozenset(["date", "timestamp", "at", "year"])
 _ID_ENDINGS = frozenset(["id", "sha", "hash", "uuid", "url", "version", "release"])
 _COUNTING = frozenset(
-    [
-        "n",
-        "num",
-        "number",
-        "count",
-        "total",
-        "max",
-        "min",
-        "avg",
-        "mean",
-        "sum",
-        "per",
-        "since",
-        "of",
-    ]
+    """n num number count total max min avg mean sum per since of last past previous prior pre post
+    in this to until anzahl im letzten letztes pro seit dernière depuis par""".split()  # noqa: SIM905
 )
 _METRIC = re.compile(
     r"\b([a-z]?loc|lines|size|complexity|cyclomatic|halstead|mccabe|cc|wmc|cbo|rfc|lcom|dit|noc"
@@ -90,6 +80,10 @@ def is_project(name: str) -> bool:
     return bool(_PROJECT.fullmatch(letters(name)))
 
 
+def is_version(name: str) -> bool:
+    return bool(_VERSION.fullmatch(letters(name)))
+
+
 def is_group(name: str) -> bool:
     return letters(name) in ("pair", "pairid", "groupid")
 
@@ -99,9 +93,7 @@ def is_observation_time(name: str) -> bool:
 
 
 def is_time(name: str) -> bool:
-    dated = not {"date", "timestamp", "at", "year"}.isdisjoint(words(name)[-1:]) and not _counts(
-        name
-    )
+    dated = not _TIME_ENDINGS.isdisjoint(words(name)[-1:]) and not _counts(name)
     return dated or is_observation_time(name)
 
 
@@ -114,7 +106,7 @@ def is_identity(name: str) -> bool:
     if is_group(name) or _PERSON.fullmatch(key):
         return True
     suffixed = not _ID_ENDINGS.isdisjoint(words(name)[-1:])
-    return bool(suffixed or _VERSION.fullmatch(key)) and not _counts(name)
+    return (suffixed or is_version(name)) and not _counts(name)
 
 
 def is_metric(name: str) -> bool:
@@ -124,6 +116,4 @@ def is_metric(name: str) -> bool:
 
 def _counts(name: str) -> bool:
     """Whether it is a measure such as ``days_since_release`` or ``bugs_last_year``."""
-    about = {"last", "past", "previous", "prior", "pre", "post", "in", "this", "to", "until"}
-    about |= {"anzahl", "im", "letzten", "letztes", "pro", "seit", "dernière", "depuis", "par"}
-    return not (_COUNTING | about).isdisjoint(words(name)) or is_metric(name)
+    return not _COUNTING.isdisjoint(words(name)) or is_metric(name)

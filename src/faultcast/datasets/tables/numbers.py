@@ -1,4 +1,4 @@
-"""Numbers as people write them: either decimal mark, grouped digits, percentages, yes and no."""
+"""Numbers as people write them: either decimal mark, grouped digits, percent, money, yes and no."""
 
 from collections.abc import Iterable
 
@@ -8,16 +8,23 @@ from faultcast.core.errors import InputError
 from faultcast.datasets.tables.table import Table, first_cell
 
 _DASHES = "- -- \N{EN DASH} \N{EM DASH}"
-_EXCEL_ERRORS = "#n/a #nv #div/0! #value! #num! #ref! #name? #null!"
-MISSING = frozenset(
-    f"na n/a n.a. nan null none nil missing . <na> {_DASHES} {_EXCEL_ERRORS}".split()
+_EXCEL_ERRORS = (
+    "#n/a #div/0! #value! #num! #ref! #name? #null! #nv #wert! #zahl! #bezug! #valeur! #nombre! "
+    "#nom? #nul! #n/d #¡div/0! #¡valor! #¡num! #¡ref! #¿nombre? #valore! #rif! #n/b #waarde!"
 )
+_NO_VALUE = "na n/a n.a. nan null none nil missing . <na> k.a. n.v. n/d n.d."
+MISSING = frozenset(f"{_NO_VALUE} {_DASHES} {_EXCEL_ERRORS}".split())
 _YES = "true t yes y ja j oui si sí sim tak wahr vrai verdadero vero waar"
 _NO = "false f no n nein nee non não nie falsch faux falso onwaar"
 YES, NO = frozenset(_YES.split()), frozenset(_NO.split())
 
 _FLAGS = dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
 _SAMPLE = 1000
+_FULL_WIDTH = 0xFEE0
+_IN_ASCII = {"\u2212": "-", "\xa0": " ", "\u202f": " ", "\u2019": "'"} | {
+    chr(ord(plain) + _FULL_WIDTH): plain for plain in "0123456789.,+-%"
+}
+_CURRENCY = r"\s*(\p{Sc}|\b(EUR|CHF|USD|GBP|kr|zł|Kč)\b\.?)\s*"
 
 
 def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.DataFrame:
@@ -87,7 +94,7 @@ def _flags(column: pl.Series) -> pl.Series | None:
 
 
 def _may_be_numbers(column: pl.Series) -> bool:
-    head = column.head(_SAMPLE).str.to_lowercase()
+    head = column.head(_SAMPLE).str.replace(_CURRENCY, "").str.to_lowercase()
     return bool((head.str.contains(r"^[^a-df-z]*$|^[-+]?inf") | head.is_in(MISSING)).all())
 
 
@@ -102,8 +109,9 @@ def _plain(column: pl.Series, decimal: str | None) -> pl.Series | None:
 
 def readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The column with a point for its decimal mark, and with a comma; null where it cannot be."""
-    text = pl.first().str.replace_many(["\u2212", "\xa0", "\u202f", "\u2019"], ["-", " ", " ", "'"])
-    # Accountants write a negative number as (5) or 5-.
+    text = pl.first().str.replace_many(_IN_ASCII)
+    # Accountants write zero as a dash beside the currency, and a negative number as (5) or 5-.
+    text = text.str.replace(f"^(-{_CURRENCY}|{_CURRENCY}-)$", "0").str.replace(_CURRENCY, "")
     text = text.str.replace(r"^\(([\d., ]+)\)$|^([\d., ]+)-$", "-${1}${2}")
     digits = text.str.strip_suffix("%").str.strip_chars_end()
     scale = pl.when(text.str.ends_with("%")).then(100.0).otherwise(1.0)

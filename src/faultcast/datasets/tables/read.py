@@ -11,7 +11,7 @@ from faultcast.core.dataset import Dataset
 from faultcast.core.errors import InputError
 from faultcast.core.schema import column_key, match_columns
 from faultcast.datasets.tables.fuse import fuse
-from faultcast.datasets.tables.join import joined
+from faultcast.datasets.tables.join import check_one_occasion, joined, occasions
 from faultcast.datasets.tables.leaks import without_leaks
 from faultcast.datasets.tables.limits import Limits
 from faultcast.datasets.tables.names import is_identity
@@ -25,7 +25,14 @@ from faultcast.datasets.tables.sources import (
     load,
     short_name,
 )
-from faultcast.datasets.tables.table import Table, as_list, find_columns, naming
+from faultcast.datasets.tables.table import (
+    Table,
+    as_list,
+    as_text,
+    find_column,
+    find_columns,
+    naming,
+)
 
 DEFAULT_LIMITS = Limits()
 
@@ -101,7 +108,7 @@ def read_table(
         labelled=labelled,
     )
     options = FileOptions(sheet, encoding, limits)
-    parts = []
+    parts, results = [], []
     columns: dict[str, None] = {}
     for where, name, table in _tables(source, join, options, choices, choices.verbatim):
         columns |= dict.fromkeys(table.frame.columns)
@@ -109,6 +116,10 @@ def read_table(
             part = for_training(table, choices)
             _require_features(part.dataset)
         parts.append(_named(part, name))
+        if table.result_ids is not None:
+            results.append(occasions(table, name, choices))
+    if results:
+        check_one_occasion(pl.concat(results))
     find_columns(as_list(drop) + as_list(keep), list(columns))
     dataset = fuse(parts)
     if len(parts) > 1:
@@ -126,6 +137,7 @@ def read_for_scoring(
     labelled: bool = False,
     trained_id: str | None = None,
     trained_size: str | None = None,
+    trained_label: str | None = None,
     join: Source | Sequence[Source] | None = (),
     encoding: str | None = None,
     sheet: str | None = None,
@@ -135,10 +147,10 @@ def read_for_scoring(
     """Read every row, in order, with exactly a model's ``columns`` as features.
 
     Those in ``text_columns`` are categories, and the others must hold numbers. Given each
-    one's known values, it finds them in any letter case. The label is read only if
-    ``labelled``. The id and size columns of training serve again unless others are named. It
-    takes every option of `read_table`, and those that choose features, groups and times have
-    no effect.
+    one's known values, it finds them in any letter case. A label is required if ``labelled``;
+    otherwise ``trained_label`` is read where it can be. The id and size columns of training
+    serve again unless others are named. It takes every option of `read_table`, and those that
+    choose features, groups and times have no effect.
     """
     choices = Choices(labelled=labelled, **roles)
     known = text_columns if isinstance(text_columns, Mapping) else dict.fromkeys(text_columns, ())
@@ -157,7 +169,8 @@ def read_for_scoring(
         named = trained_ids and len(present) == len(trained_ids)
         chosen = replace(choices, id=trained_id) if named else choices
         with naming(where):
-            parts.append(_named(for_scoring(table, columns, known, chosen, trained_size), name))
+            part = for_scoring(table, columns, known, chosen, trained_size, trained_label)
+        parts.append(_named(part, name))
     return fuse(parts)
 
 
@@ -192,6 +205,13 @@ def read_frame(
         if column.dtype == pl.Float64
         and (whole := column.cast(pl.Int64, strict=False)).eq_missing(column).all()
     )
+
+
+def read_column(source: Source, name: str, options: FileOptions) -> pl.Series:
+    """One column as it is written, with a cell for each row that `read_table` gives."""
+    with naming(describe(source)):
+        frame = load(source, options, lambda other: column_key(other) == column_key(name)).frame
+        return as_text(frame[find_column(name, frame.columns)])
 
 
 def _tables(

@@ -1,6 +1,7 @@
 """Giving each column of one table its role: label, id, time, feature, or none."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,10 +13,15 @@ from faultcast.core.errors import InputError, listed
 from faultcast.core.schema import column_key, match_columns
 from faultcast.datasets.tables import names
 from faultcast.datasets.tables.categories import is_categorical, respelled
-from faultcast.datasets.tables.dates import parse_times
+from faultcast.datasets.tables.dates import holds_dates, parse_times
 from faultcast.datasets.tables.identity import find_id, identity_columns, row_ids
 from faultcast.datasets.tables.labels import assumptions, find_label, no_label, read_labels
-from faultcast.datasets.tables.leaks import named_like_outcome, without_early_labels, without_leaks
+from faultcast.datasets.tables.leaks import (
+    filled_in_by_testing,
+    named_like_outcome,
+    without_early_labels,
+    without_leaks,
+)
 from faultcast.datasets.tables.numbers import mostly_numbers, stray_text, with_numbers
 from faultcast.datasets.tables.size import find_size, lines_to_read
 from faultcast.datasets.tables.table import (
@@ -81,7 +87,7 @@ def for_training(table: Table, choices: Choices) -> Part:
     )
     taken = {*id_columns, observed, known_at, group}
     candidates = frame.drop(name for name in frame.columns if name in taken and name not in keep)
-    features, notes = _features(table, candidates, label, keep, choices.decimal)
+    features, notes = _features(table, candidates, label, labels, keep, choices.decimal)
     dataset = Dataset(
         features,
         labels,
@@ -94,7 +100,13 @@ def for_training(table: Table, choices: Choices) -> Part:
         notes=(*table.notes, *assumed, *notes),
     )
     dataset = _sized(without_leaks(without_early_labels(dataset), keep), choices.size)
-    return Part(dataset, as_text(everything[group]) if group else None)
+    if group:
+        return Part(dataset, as_text(everything[group]))
+    # Rows that share one result, such as the methods of a file, would give each other away.
+    results = table.result_ids
+    if results is not None and results.drop_nulls().is_duplicated().any():
+        return Part(dataset, results.fill_null(as_text(dataset.ids)))
+    return Part(dataset)
 
 
 def for_scoring(
@@ -103,6 +115,7 @@ def for_scoring(
     text: Mapping[str, Sequence[str]],
     choices: Choices,
     trained_size: str | None,
+    trained_label: str | None,
 ) -> Part:
     """The table with just a model's columns as features, under the model's names for them."""
     frame = table.frame
@@ -129,6 +142,11 @@ def for_scoring(
     assumed: list[str] = []
     if choices.labelled:
         label, labels, assumed = _labels(frame, others, choices)
+    elif known := match_columns(as_list(trained_label), others.columns):
+        # Scoring needs no label, so one that cannot be read is no fault.
+        with suppress(InputError):
+            (name,) = known.values()
+            labels, label = read_labels(frame[name], choices.positive), name
     unused = others.drop(label or [], strict=False)
     id_columns = _id_columns(frame if choices.id else unused, choices)
     dataset = Dataset(
@@ -181,7 +199,12 @@ def _times(frame: pl.DataFrame, name: str | None, choices: Choices) -> Times | N
 
 
 def _features(
-    table: Table, frame: pl.DataFrame, label: str | None, keep: list[str], decimal: str | None
+    table: Table,
+    frame: pl.DataFrame,
+    label: str | None,
+    labels: Ints,
+    keep: list[str],
+    decimal: str | None,
 ) -> tuple[pl.DataFrame, list[str]]:
     """The candidates that are features, and a note for each kind that is not."""
     notes = []
@@ -196,12 +219,19 @@ def _features(
         [name for name in frame.columns if named_like_outcome(name, label)],
         "named like the label or what followed it (--keep overrides)",
     )
-    leave_out([c.name for c in frame if c.dtype.is_temporal() or names.is_time(c.name)], "dates")
+    dated = [
+        column.name
+        for column in frame
+        if names.is_time(column.name)
+        or (not names.is_identity(column.name) and holds_dates(column))
+    ]
+    leave_out(dated, "dates")
     measured = [name for name in frame.columns if name in keep or not names.is_identity(name)]
     frame = with_numbers(table, measured, decimal).select(pl.selectors.by_name(frame.columns))
     leave_out(identity_columns(frame), "ids, positions or versions, not measurements")
     frame = _finite(frame)
     leave_out([column.name for column in frame if not column.count()], "empty")
+    leave_out(filled_in_by_testing(frame, labels), "only tested rows have it (--keep overrides)")
     texts = [column for column in frame if column.dtype == pl.String and column.name not in keep]
     for column in texts:
         if mostly_numbers(column):

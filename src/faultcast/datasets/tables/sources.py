@@ -1,5 +1,6 @@
 """From a path, an upload or a data frame to a table. Content decides the format, not the name."""
 
+import codecs
 import gzip
 import io
 import os
@@ -151,10 +152,19 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text, with line feeds for line ends, and a note if its encoding is a guess."""
     from charset_normalizer import from_bytes
 
-    allowed = [encoding] if encoding else USUAL_ENCODINGS
-    matches = from_bytes(content, 1, threshold=99, cp_isolation=allowed, preemptive_behaviour=False)
-    # The library ranks by how natural the text looks, and a table of numbers never does.
-    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    try:
+        codecs.lookup(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(f"There is no encoding named {encoding!r}. Try one like cp1250.") from None
+    # A table never looks like natural text. Shown none, the library takes the first that fits.
+    match = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        cp_isolation=[encoding] if encoding else USUAL_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError(
             f"It is not {encoding or 'UTF-8'} text, Parquet or a workbook. "
@@ -162,7 +172,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
         )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    guessed = not encoding and match.could_be_from_charset == ["cp1252"]
+    guessed = not encoding and match.encoding == "cp1252"
     note = "Read as Windows-1252 text. If names look wrong, pass --encoding."
     return text.removesuffix("\x1a"), [note] * guessed
 

@@ -19,11 +19,14 @@ class Table:
     ----------
     decimal
         The mark to assume where no number settles it; None where the format leaves it open.
+    result_ids
+        Where a joined table gave a row its label, the id that the two were matched by.
     """
 
     frame: pl.DataFrame
     notes: tuple[str, ...] = ()
     decimal: str | None = "."
+    result_ids: pl.Series | None = None
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=(*self.notes, *notes))

@@ -11,8 +11,14 @@ _DEFECT = (
     "|vulnerable|errorprone|fehler|fehlerhaft|fehlgeschlagen|defekte?|défauts?|défectueux|bogues?"
     "|defectos?|defectuoso)"
 )
-_PASS = "(clean|ok|pass|passed|passes|passing|bestanden|réussi|aprobado|geslaagd)"
-_FAIL = "(fail|fails|failing|broken|nok|ko|échec|échoué|fallido)"
+_PASS = (
+    "(clean|ok|pass|passed|passes|passing|bestanden|inordnung|erfolgreich|réussie?|succès|conforme"
+    "|validée?|aprobado|superado|superato|geslaagd)"
+)
+_FAIL = (
+    "(fail|fails|failing|broken|nok|ko|durchgefallen|(en)?[ée]chec|échouée?|fallido|fallito"
+    "|mislukt|gefaald)"
+)
 _NOT = "(not|non|without|zero|nicht|kein|keine|ohne|sans|aucun|sin|senza|sem|geen)"
 _FREE = "(free|frei|less|los)"
 
@@ -27,7 +33,7 @@ _ANY_LABEL_NAME = re.compile("(class)?label|class|target|y")
 
 # These name a label only when the user says so, since they also name metrics and remarks.
 _BAD = f"({_DEFECT}|{_FAIL}|errors?|errores|erreurs?|errori|fouten|issues?|bad|rejected)"
-_GOOD = f"({_PASS}|correct|good|success|successful|stable|approved|accepted|works|erfolgreich)"
+_GOOD = f"({_PASS}|correct|good|success|successful|stable|approved|accepted|works)"
 _IN_A_NAME = re.compile(
     rf"\b(is|has|was|tests?|qa)?((?P<either>no ?{_BAD})"
     rf"|(?P<clean>{_NOT} ?{_BAD}|{_BAD} ?{_FREE}|{_GOOD}(?! (label|class|target)))"
@@ -38,9 +44,13 @@ _DEFECTIVE_VALUE = re.compile(f"{_DEFECT}(prone|found)?|{_FAIL}|{_NOT}{_PASS}|ni
 _CLEAN_VALUE = re.compile(f"(no|{_NOT}){_DEFECT}(prone|found)?|{_DEFECT}{_FREE}|{_PASS}|io")
 _UNKNOWN_VALUE = re.compile(
     "(un|not|notyet|no)(tested|run|executed|checked|reviewed|labell?ed|known)|tbd|todo|pending"
-    "|skip|skipped|blocked|inprogress|(un|nicht|nochnicht)(getestet|geprüft|bekannt)|ka"
-    "|nontesté|inconnu|sinprobar|noprobado|desconocido|nietgetest"
+    "|skip|skipped|blocked|inprogress|open|planned|totest|notstarted|notapplicable|retest"
+    "|(un|nicht|nochnicht)(getestet|geprüft|bekannt|ausgeführt|gestartet)|ka|offen|ausstehend"
+    "|geplant|blockiert|übersprungen|inarbeit|inbearbeitung|zutesten|entfällt"
+    "|(non|pas)(testée?|exécutée?)|[àa](tester|faire)|en(attente|cours)|bloquée?|ignorée?|inconnu"
+    "|sinprobar|noprobado|desconocido|pendiente|bloqueado|datestare|nontestato|nietgetest"
 )
+_RESULT_NAME = re.compile("result|ergebnis|résultat|status|statut|verdict|outcome|befund|esito")
 
 
 def is_label_name(name: str) -> bool:
@@ -51,6 +61,11 @@ def is_label_name(name: str) -> bool:
 def is_any_label_name(name: str) -> bool:
     """Whether it is what machine learning calls the label of anything."""
     return bool(_ANY_LABEL_NAME.fullmatch(letters(name)))
+
+
+def is_result_name(name: str) -> bool:
+    """Whether testers might keep their results under this name, among other things."""
+    return bool(_RESULT_NAME.search(letters(name)))
 
 
 def meanings_of_yes(name: str) -> set[int]:

@@ -52,6 +52,8 @@ def _check_size(content: bytes, limits: Limits) -> None:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("It is an archive but no .xlsx workbook. Save it as .xlsx or CSV.")
         for member in archive.infolist():
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError("It is compressed in a way that Excel does not read.")
             # zipfile stops at the stated size, and objects if there was more.
             with archive.open(member) as file:
                 xml = file.read(member.file_size + 1)

@@ -1,4 +1,4 @@
-"""Writing a frame as CSV, Parquet or ARFF, so that ``read_table`` gets the same table back."""
+"""Writing a frame in each format, so that ``read_table`` gets the same table back."""
 
 import io
 from collections.abc import Callable
@@ -30,6 +30,12 @@ def write_table(frame: pl.DataFrame, path: StrPath, format: str | None = None) -
         write(frame, file)
 
 
+def table_bytes(frame: pl.DataFrame, format: str) -> bytes:
+    """What `write_table` would write."""
+    _WRITERS[format](frame, content := io.BytesIO())
+    return content.getvalue()
+
+
 def table_format(path: StrPath, format: str | None = None) -> str:
     """The format that `write_table` would use. Call it before long work, to fail early."""
     name = (format or Path(path).suffix.removeprefix(".")).lower()
@@ -55,6 +61,12 @@ def _write_parquet(frame: pl.DataFrame, file: BinaryIO) -> None:
     # polars would report a full disk as a fault in the format.
     frame.write_parquet(content := io.BytesIO())
     file.write(content.getbuffer())
+
+
+def _write_workbook(frame: pl.DataFrame, file: BinaryIO) -> None:
+    from faultcast.core.workbooks import workbook_bytes
+
+    file.write(workbook_bytes(frame.columns, _plain(frame).rows()))
 
 
 def _write_arff(frame: pl.DataFrame, file: BinaryIO) -> None:
@@ -89,4 +101,5 @@ _WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {
     "tsv": lambda frame, file: _write_delimited(frame, file, "\t"),
     "parquet": _write_parquet,
     "arff": _write_arff,
+    "xlsx": _write_workbook,
 }
