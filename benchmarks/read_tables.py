@@ -1,6 +1,6 @@
 """CPU time to read a table and give each column its role, beside parsers that only parse.
 
-python benchmarks/read_tables.py [--rows N ...] [TABLE.csv ...]
+python -m benchmarks.read_tables [--rows N ...] [TABLE.csv ...]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """What the server adds to scoring, and whether the queue slows as a project grows.
 
-python benchmarks/server_speed.py [--modules N] [--database URL]
+python -m benchmarks.server_speed [--modules N] [--database URL]
 
 It starts `faultcast serve` on loopback. A PostgreSQL database must be empty. Wall time is the
 median at the client; CPU time is the mean in the server, or in this process for the library.

@@ -29,7 +29,9 @@ def test_the_terminal_shows_the_riskiest_row_first(cli, trained):
         csv.DictReader(io.StringIO(cli("predict", "model", "new.csv", "--format", "csv").out))
     )
     riskiest = max(rows, key=lambda row: float(row["risk"]))
-    assert riskiest["id"] in cli("predict", "model", "new.csv", "--top", 1).out
+    shown = cli("predict", "model", "new.csv", "--top", 1).out
+    assert riskiest["id"] in shown
+    assert riskiest["reasons"].split("; ")[0] in shown
 
 
 def test_columns_in_another_order_and_case_score_the_same(cli, trained):
@@ -54,7 +56,7 @@ def test_a_half_labelled_table_says_which_rows_are_tested(cli, trained):
 
 def test_a_workbook_holds_numbers_as_numbers_and_formulas_as_text(cli, trained):
     new = pl.read_csv("new.csv")
-    new.with_columns("=" + pl.first()).write_csv("new.csv")
+    new.with_columns(pl.first().str.replace("^", "=")).write_csv("new.csv")
     rows = cli("predict", "model", "new.csv", "--format", "json").json["rows"]
     assert cli("predict", "model", "new.csv", "-o", "risk.xlsx").code == 0
     sheet = pl.read_excel("risk.xlsx")
@@ -75,7 +77,7 @@ def test_a_missing_column_is_named(cli, trained):
     [
         ("train tested.csv -o new.csv", "the name of a table"),
         ("predict model new.csv -o model", "one of the inputs"),
-        ("train tested.csv -o absent/model", "no folder absent"),
+        ("train tested.csv -o absent/model", "there is no folder"),
         ("train tested.csv -o m --recipe logistic --set C=-1", "'C'"),
         ("train tested.csv -o m --set C", "NAME=VALUE"),
         ("predict new.csv new.csv", "not a faultcast model"),

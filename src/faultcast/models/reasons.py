@@ -8,7 +8,8 @@ from faultcast.models.model import Model
 
 MAX_REASONS = 3
 LEAST_CONTRIBUTION = 0.01
-_BATCH_ROWS = 5000
+# Each batch is copied once for each family.
+_BATCH_CELLS = 200_000
 
 
 def contributions(model: Model, X: Floats, risk: Floats) -> Floats:
@@ -34,8 +35,9 @@ def explain(
     """
     written = X if written is None else written
     reasons = []
-    for start in track(range(0, len(X), _BATCH_ROWS), "Finding reasons"):
-        batch = slice(start, start + _BATCH_ROWS)
+    rows = max(_BATCH_CELLS // X.shape[1], 200)
+    for start in track(range(0, len(X), rows), "Finding reasons"):
+        batch = slice(start, start + rows)
         reasons += _explain_batch(model, X[batch], risk[batch], written[batch])
     return reasons
 

@@ -31,7 +31,7 @@ def predict(
     tables: Tables,
     *,
     adapt: bool = False,
-    reasons: bool = True,
+    reasons: bool | int = True,
     untested: bool = False,
     **reading: Any,
 ) -> Report:
@@ -46,7 +46,8 @@ def predict(
     adapt
         Align the rows with the training data first. They should be one whole release or project.
     reasons
-        Whether to say what raises each row's risk, which takes most of the time.
+        Whether to say what raises each row's risk, which takes most of the time. A number
+        says it for only so many of the riskiest.
     untested
         Only the rows without a label. Otherwise a partly labelled table's rows say ``tested``.
     """
@@ -80,7 +81,10 @@ def predict(
     if dataset.effort is not None:
         columns["lines"] = dataset.effort.tolist()
     if reasons:
-        columns["reasons"] = explain(model, X, risk, written)
+        chosen = np.argsort(-risk, kind="stable")[: None if reasons is True else reasons]
+        found = explain(model, X[chosen], risk[chosen], written[chosen])
+        by_row = dict(zip(chosen.tolist(), found, strict=True))
+        columns["reasons"] = [by_row.get(row, []) for row in range(len(risk))]
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     shown = [column for column in _COLUMNS if column.key in columns]
     return Report(

@@ -32,9 +32,11 @@ def predict(
     destination = Output(
         format, output, formats=FORMATS, inputs=[model, *tables, *(reading.join or [])], top=top
     )
-    from faultcast.workflows.predict import predict
+    from faultcast.workflows.predict import SHOWN_ROWS, predict
 
+    shows_some = destination.format in ("text", "markdown") and top != 0
+    explained = (top or SHOWN_ROWS) if reasons and shows_some else reasons
     options = reading.arguments()
     destination.write(
-        predict(model, tables, adapt=adapt, reasons=reasons, untested=untested, **options)
+        predict(model, tables, adapt=adapt, reasons=explained, untested=untested, **options)
     )
