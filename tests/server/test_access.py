@@ -17,7 +17,14 @@ def routes(server):
     found = [(method.upper(), path) for path in described for method in described[path]]
     pages = [*views.router.routes, *sign_in.router.routes]
     found += [("GET", "/metrics"), *((*route.methods, route.path) for route in pages)]
-    parts = {"project": "shop", "component": "core", "table": "modules", "id": 1, "version": 1}
+    parts = {
+        "project": "shop",
+        "component": "core",
+        "table": "modules",
+        "id": 1,
+        "version": 1,
+        "revision": 1,
+    }
     return [(method, path.format(**parts)) for method, path in found if path not in PUBLIC]
 
 
@@ -43,7 +50,9 @@ def test_a_token_reaches_only_its_project_and_a_reader_changes_nothing(server, s
     outsider = server.client(secret, ROOT)
     for method, path in routes(server):
         for_admin = (
-            "tokens" in path or path == "/metrics" or (method, path) == ("POST", "/api/v1/projects")
+            "tokens" in path
+            or path == "/metrics"
+            or (method, path) in [("POST", "/api/v1/projects"), ("DELETE", "/api/v1/projects/shop")]
         )
         if "shop" in path or for_admin:
             assert outsider.request(method, path).status_code == (403 if for_admin else 404), path

@@ -42,6 +42,9 @@ def test_no_request_makes_the_server_fail(server, trained, mode):
                 }
             if case.method == "DELETE" and "/tokens/" in case.path and str(parts["id"]) == "1":
                 return
+            if case.method == "DELETE" and not case.path.endswith("{id}"):
+                # The other operations need the real project and component.
+                case.path_parameters = parts
             request = case.as_transport_kwargs(base_url="http://testserver")
             sent = {key: request[key] for key in ("params", "json", "headers") if key in request}
             if "data" in request:

@@ -58,6 +58,9 @@ def test_a_team_goes_round_the_loop(page, tmp_path):
 
         upload(page, "broken.csv", "module,loc\n")
         expect(page.get_by_role("alert")).to_contain_text("broken: ")
+        upload(page, "open.csv", "module;loc;bug\na.c;1.234;1\nb.c;56;0\n")
+        expect(page.get_by_role("alert")).to_contain_text("Pass “Decimal mark” .")
+        expect(page.get_by_label("Decimal mark")).to_be_visible()
         upload(page, "billing.csv", metrics_table(600, seed=1).write_csv())
         expect(page.locator("h1")).to_have_text("billing, revision 1")
         untested = metrics_table(300, seed=2, tested=False, prefix=MARKUP)
@@ -115,8 +118,15 @@ def test_a_team_goes_round_the_loop(page, tmp_path):
         go(page, "Export")
         look(page, "export")
         with page.expect_download() as download:
-            go(page, "csv")
+            page.locator("tr", has_text="every revision").get_by_text("csv").click()
         assert len(download.value.path().read_text(encoding="utf-8").splitlines()) == 1101
+
+        go(page, "Components")
+        go(page, "search")
+        page.once("dialog", lambda dialog: dialog.accept())
+        press(page, "Delete component")
+        page.wait_for_url("**/components")
+        assert [each["component"] for each in shop.get("/components")] == ["billing", "checkout"]
 
         go(page, "Tokens")
         page.get_by_label("Person or job").fill(MARKUP)

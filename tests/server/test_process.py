@@ -38,6 +38,7 @@ def test_ci_pushes_a_scan_to_a_server_that_listens_on_loopback(tmp_path, cli, mo
             f["path"] for f in scanned["files"]
         ]
         assert shop.export("metrics").width > 15
+        assert "content_hash" not in shop.export("metrics").columns
     assert server.token.encode() not in (tmp_path / "data" / "faultcast.sqlite").read_bytes()
 
 

@@ -1,3 +1,5 @@
+import json
+
 import polars as pl
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -32,21 +34,39 @@ def test_rows_may_hold_categories_and_gaps_and_faults_are_named(shop):
     assert lower["risk"] == upper["risk"] != go["risk"]
     for rows, cause in [
         ([{"loc": 1}], "complexity, churn, language"),
-        ([row, {"loc": 1}], "A row lacks 'complexity'"),
-        ([row, row | {"loc": "big"}], "'big' in row 2"),
-        ([row | {"loc": [1]}], "should be a number"),
-        ([row | {"loc": 10**400}], "too large"),
-        ([], "at least 1"),
+        ([row, {"loc": 1}], "missing required field `complexity` - at `$.rows[1]`"),
+        ([row, row | {"loc": "big"}], "got `str` - at `$.rows[1].loc`"),
+        ([row | {"loc": [1]}], "Send a number"),
+        ([row | {"loc": 10**400}], "out of range"),
+        ([], "length >= 1"),
     ]:
         answer = shop.send("POST", "/score", json={"rows": rows})
         assert (answer.status_code, cause in answer.text) == (422, True), answer.text
 
 
-@pytest.mark.parametrize("format", ["csv", "parquet", "arff"])
+@pytest.mark.parametrize("name", ["Größe", 'size "KB"'])
+def test_a_metric_may_have_any_name(shop, name):
+    table = metrics_table().rename({"churn": name, "module": "id"})
+    shop.upload("old", table)
+    shop.train()
+    as_json = shop.call("POST", "/score", content=json.dumps({"rows": table.to_dicts()}))
+    assert as_json == shop.call("POST", "/score-table", content=table.write_csv())
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet", "arff", "xlsx"])
 def test_everything_exports_when_empty_and_when_full(server, trained, format, tmp_path):
     trained.mark(trained.modules("new")[:1], "defective", "=cmd()")
     empty = server.project("empty").create()
-    for table in ("marks", "modules", "predictions", "revisions", "models", "jobs", "metrics"):
+    for table in (
+        "queue",
+        "marks",
+        "modules",
+        "predictions",
+        "revisions",
+        "models",
+        "jobs",
+        "metrics",
+    ):
         assert empty.send("GET", f"/exports/{table}?format={format}").status_code == 200
         content = (
             trained.send("GET", f"/exports/{table}?format={format}").raise_for_status().content

@@ -1,3 +1,4 @@
+import io
 import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -6,6 +7,8 @@ from pathlib import Path
 
 import boto3
 import fsspec
+import polars as pl
+import psycopg
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -29,6 +32,12 @@ ROWS = {"rows": [{"loc": 300, "complexity": 20, "churn": 90}]}
 def differences(database):
     with database.reading() as connection:
         return compare_metadata(MigrationContext.configure(connection), metadata)
+
+
+def partial_indexes(connection):
+    indexes = sa.inspect(connection).get_indexes("modules")
+    where = f"{connection.engine.name}_where"
+    return sum(where in index.get("dialect_options", {}) for index in indexes)
 
 
 def test_migrations_make_the_declared_schema_and_only_one_server_a_first_token(settings):
@@ -69,6 +78,8 @@ def test_a_stored_database_of_each_version_still_works(settings, start, version)
     first, second = shop.get("/models")[0], shop.train(components=["old"])
     assert (second["rows"], second["version"]) == (first["rows"], 2)
     shop.mark([found], "clean")
+    with database.reading() as connection:
+        assert partial_indexes(connection) == 3
 
 
 def test_a_database_from_a_newer_faultcast_is_left_alone(server, settings):
@@ -76,6 +87,45 @@ def test_a_database_from_a_newer_faultcast_is_left_alone(server, settings):
         connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(InputError, match="newer faultcast"):
         Database(settings).migrate()
+
+
+def test_a_reader_sees_one_state_and_keys_are_checked_after_migrating(server):
+    database, count = server.service.database, sa.text("SELECT count(*) FROM projects")
+    with database.reading() as connection:
+        before = connection.scalar(count)
+        server.project().create()
+        assert connection.scalar(count) == before
+    with pytest.raises(sa.exc.IntegrityError), database.writing() as connection:
+        connection.execute(sa.text("UPDATE tokens SET project_id = 99"))
+
+
+def test_postgresql_defaults_do_not_matter_and_its_encoding_must_hold_any_name(
+    tmp_path, new_postgresql
+):
+    root, _, name = (url := new_postgresql()).rpartition("/")
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(
+            f"ALTER DATABASE {name} SET default_transaction_isolation = serializable"
+        )
+        connection.execute("CREATE DATABASE latin ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+    database = Database(ServerSettings(tmp_path, url))
+    with database.reading():
+        pass
+    with database.writing() as connection:
+        assert connection.scalar(sa.text("SHOW transaction_isolation")) == "read committed"
+    with pytest.raises(InputError, match="encoding is LATIN1"):
+        Database(ServerSettings(tmp_path, f"{root}/latin")).migrate()
+
+
+def test_names_are_sorted_searched_and_stored_alike_on_both_databases(shop):
+    names = ["Überweisung.java", "a[1]^%_.c", "x\0y", "ab.c"]
+    table = pl.DataFrame({"file\0": names, "loc": [1, 2, 3, 4]})
+    table.write_parquet(content := io.BytesIO())
+    for component in ("Zoll", "Ärger", "bank"):
+        shop.upload(component, content.getvalue(), id="file\ufffd")
+    assert [each["component"] for each in shop.get("/components")] == ["Ärger", "bank", "Zoll"]
+    for search, name in [("üBER", names[0]), ("A[1]^%_.", names[1])]:
+        assert [module["name"] for module in shop.modules("bank", search=search)] == [name]
 
 
 def test_a_bad_database_url_is_explained_without_its_password(tmp_path, new_postgresql):

@@ -111,6 +111,9 @@ def test_a_request_cannot_import_code_or_name_a_folder(trained):
         answer = trained.send("POST", "/jobs", json=asked)
         assert (answer.status_code, cause in answer.text) == (422, True), answer.text
     assert len(trained.get("/jobs")) == 1
+
+
+def test_every_way_of_balancing_can_be_asked_for():
     assert get_args(Balance) == BALANCE_METHODS
 
 

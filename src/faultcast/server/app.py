@@ -96,6 +96,8 @@ def _answer_failure(request: Request, error: Exception) -> Response:
         case FaultcastError():
             log.error("%s", error)
             status, detail = 503, "The model cannot be used. The server's log says why."
+        case sa.exc.IntegrityError():
+            status, detail = 409, "Something that this refers to has just been deleted."
         case sa.exc.OperationalError() | sa.exc.TimeoutError():
             status, detail = 503, "The database is busy or away. Try again."
         case _:

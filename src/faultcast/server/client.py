@@ -20,6 +20,7 @@ from faultcast.server.addresses import API, is_loopback
 
 TIMEOUT_SECONDS = 300
 RETRY_PAUSES = (1.0, 4.0)
+CONTENT = "content_hash"
 
 _PROJECT_PAGE = re.compile(r"(?P<root>.*?)(/api/v1)?/projects/(?P<project>[^/]+)/?")
 
@@ -59,7 +60,8 @@ class Destination:
         """Upload untested modules as a revision, and say what became of them."""
         project, component = quote(self.project, safe=""), quote(self.component, safe="")
         names = ",".join(name for name in ("path", "name") if name in columns)
-        query = urlencode({"tag": tag, "results": "false", "id": names, "decimal": "."})
+        options = {"tag": tag, "results": "false", "id": names, "decimal": "."}
+        query = urlencode(options | ({"content": CONTENT} if CONTENT in columns else {}))
         request = Request(
             f"{self.server}{API}/projects/{project}/components/{component}/revisions?{query}",
             _gzipped_csv(columns),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import uvicorn
 
-from faultcast.core.errors import InputError
+from faultcast.core.errors import InputError, describe
 from faultcast.server.addresses import is_loopback
 from faultcast.server.app import create_app
 from faultcast.server.loop.tokens import first_token
@@ -49,7 +49,9 @@ def run(
         try:
             config.load()
         except (ssl.SSLError, OSError) as error:
-            raise InputError(f"Cannot use the certificate {certificate}: {error}.") from error
+            raise InputError(
+                f"Cannot use the certificate {certificate}: {describe(error)}"
+            ) from error
         # Last, so that the one sight of it is not lost in a start that fails.
         if token := first_token(service.database):
             tell(f"The admin token, shown only now: {token}")

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from faultcast.core.errors import InputError
 
+# Both databases stop at 1 GB a value, and PostgreSQL sends two digits for each byte.
+LARGEST_UPLOAD = 400 * 2**20
+
 
 def default_folder() -> Path:
     from platformdirs import user_data_path

@@ -6,26 +6,33 @@ import typer
 
 from faultcast.cli.console import say
 from faultcast.cli.store_options import PANEL, StoreOptions, server_extra
-from faultcast.server.settings import ServerSettings
+from faultcast.server.settings import LARGEST_UPLOAD, ServerSettings
 
 MIB = 2**20
 
 
-def _limit(meaning: str) -> Any:
-    return typer.Option(min=1, metavar="N", help=meaning, rich_help_panel="Limits")
+def _limit(meaning: str, most: int | None = None) -> Any:
+    return typer.Option(min=1, max=most, metavar="N", help=meaning, rich_help_panel="Limits")
 
 
 def serve(
     *,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")
+    ] = 8000,
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Serve HTTPS with this PEM certificate.")
     ] = None,
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key.")] = None,
     sample: Annotated[
         float,
-        typer.Option(min=0, max=1, metavar="SHARE", help="Of cleared modules, to test at random."),
+        typer.Option(
+            min=0,
+            max=1,
+            metavar="SHARE",
+            help="The share of cleared modules to test anyway, at random.",
+        ),
     ] = ServerSettings.sample,
     train: Annotated[bool, typer.Option(help="Run background jobs from this process.")] = True,
     store: StoreOptions,
@@ -38,14 +45,14 @@ def serve(
             rich_help_panel=PANEL,
         ),
     ] = None,
-    max_mib: Annotated[int, _limit("MiB in an upload, also once unzipped.")] = (
-        ServerSettings.max_bytes // MIB
-    ),
+    max_mib: Annotated[
+        int, _limit("MiB in an upload, also once unzipped.", LARGEST_UPLOAD // MIB)
+    ] = (ServerSettings.max_bytes // MIB),
     max_rows: Annotated[int, _limit("Rows in an upload.")] = ServerSettings.max_rows,
     max_columns: Annotated[int, _limit("Columns in an upload.")] = ServerSettings.max_columns,
     job_seconds: Annotated[int, _limit("Time for a training.")] = ServerSettings.job_seconds,
     job_mib: Annotated[
-        int | None, _limit("Memory for a training. By default half the machine's.")
+        int | None, _limit("Memory for a training. Default: half the machine's.")
     ] = None,
     lease_seconds: Annotated[
         int, _limit("Time until a dead server's job is taken over.")

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from faultcast.server.api.dependencies import ADMINISTRATOR, CallerOf, PathId, Readable, ServiceOf
 from faultcast.server.api.replies import Holder, MadeToken, ProjectSummary, Token
 from faultcast.server.api.requests import NewProject, NewToken
-from faultcast.server.loop import projects, tokens
+from faultcast.server.loop import deletion, projects, tokens
 from faultcast.server.loop.revisions import totals
 
 router = APIRouter(tags=["access"])
@@ -36,6 +36,12 @@ def create_project(new: NewProject, service: ServiceOf) -> Any:
 def get_project(project: Readable, service: ServiceOf) -> Any:
     with service.database.reading() as connection:
         return totals(connection, project)
+
+
+@router.delete("/projects/{project}", status_code=204, dependencies=[ADMINISTRATOR])
+def delete_project(project: Readable, service: ServiceOf) -> None:
+    """Delete a project for good, with its results, models and tokens."""
+    deletion.delete_project(service, project)
 
 
 @router.get("/tokens", response_model=list[Token], dependencies=[ADMINISTRATOR])

@@ -8,6 +8,7 @@ from faultcast.server.api.dependencies import (
     TABLE_BODY,
     CallerOf,
     PathName,
+    PathNumber,
     Readable,
     ServiceOf,
     TableBytes,
@@ -15,7 +16,7 @@ from faultcast.server.api.dependencies import (
 )
 from faultcast.server.api.replies import Revision
 from faultcast.server.api.requests import UploadOptions
-from faultcast.server.loop import exports, revisions
+from faultcast.server.loop import deletion, exports, revisions
 from faultcast.server.loop.uploads import Upload
 
 router = APIRouter(prefix="/projects/{project}", tags=["components"])
@@ -66,6 +67,26 @@ def upload(
     )
     response.status_code = 201 if is_new else 200
     return revision
+
+
+@router.delete("/components/{component}", status_code=204)
+def delete_component(
+    project: Writable, component: PathName, caller: CallerOf, service: ServiceOf
+) -> None:
+    """Delete every revision with its results. The work of others needs an admin token."""
+    deletion.delete_revisions(service, project, component, None, caller)
+
+
+@router.delete("/components/{component}/revisions/{revision}", status_code=204)
+def delete_revision(
+    project: Writable,
+    component: PathName,
+    revision: PathNumber,
+    caller: CallerOf,
+    service: ServiceOf,
+) -> None:
+    """Take an upload back, with its results. The work of others needs an admin token."""
+    deletion.delete_revisions(service, project, component, revision, caller)
 
 
 @router.get("/exports/{table}", response_class=Download)

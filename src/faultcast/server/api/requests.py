@@ -7,10 +7,8 @@ from pydantic import (
     ConfigDict,
     Field,
     FiniteFloat,
-    InstanceOf,
     StrictBool,
     StrictInt,
-    WithJsonSchema,
 )
 
 from faultcast.recipes.recipe import DEFAULT_RECIPE
@@ -55,16 +53,16 @@ class Reading(Body):
 class UploadOptions(Reading):
     tag: Line | None = Field(None, description="A commit or version. Tells retries from reverts.")
     results: bool = Field(True, description="Whether a label column is taken as test results.")
+    content: Line | None = Field(
+        None,
+        description="A column, such as a checksum, that changes whenever a module's code does.",
+    )
+
+    def reading(self) -> dict[str, Any]:
+        return super().reading() | ({"content": self.content} if self.content else {})
 
 
 class ScoreOptions(Reading):
-    reasons: bool = False
-
-
-class Rows(Body):
-    rows: list[Annotated[InstanceOf[dict[str, Any]], WithJsonSchema({"type": "object"})]] = Field(
-        min_length=1, description="Metrics by name, null where missing; optionally an `id`."
-    )
     reasons: bool = False
 
 

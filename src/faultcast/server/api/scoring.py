@@ -2,13 +2,10 @@
 
 from typing import Annotated, Any
 
+import msgspec
 from fastapi import APIRouter, Query, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
-from pydantic_core import from_json, to_json
 
 from faultcast.core.arrays import Floats
-from faultcast.core.errors import InputError
 from faultcast.models.model import Model
 from faultcast.models.reasons import explain
 from faultcast.server.api.dependencies import (
@@ -21,9 +18,9 @@ from faultcast.server.api.dependencies import (
     readable,
 )
 from faultcast.server.api.replies import Scores
-from faultcast.server.api.requests import Rows, ScoreOptions
+from faultcast.server.api.requests import ScoreOptions
 from faultcast.server.errors import ConflictError
-from faultcast.server.loop.json_rows import encode_rows, row_ids
+from faultcast.server.loop.json_rows import batch_schema, encode_batch
 from faultcast.server.loop.projects import Project
 from faultcast.server.loop.uploads import Upload
 from faultcast.server.service import Service
@@ -33,7 +30,7 @@ router = APIRouter(prefix="/projects/{project}", tags=["scoring"])
 _ROWS_BODY: dict[str, Any] = {
     "requestBody": {
         "required": True,
-        "content": {"application/json": {"schema": Rows.model_json_schema()}},
+        "content": {"application/json": {"schema": batch_schema()}},
     }
 }
 
@@ -43,10 +40,9 @@ def score(project: PathName, content: TableBytes, caller: CallerOf, service: Ser
     """Score rows of metrics."""
     # As a dependency, each of these would cost a trip to a thread, or hold up other requests.
     found = readable(project, caller, service)
-    asked = _parsed(content)
     model = _current(service, found)
-    X = encode_rows(asked.rows, model.schema, service.limits)
-    return _scores(found, model, row_ids(asked.rows), X, asked.reasons)
+    batch = encode_batch(content, model.schema, service.limits)
+    return _scores(found, model, batch.ids, batch.X, batch.reasons)
 
 
 @router.post("/score-table", response_model=Scores, openapi_extra=TABLE_BODY)
@@ -69,15 +65,6 @@ def _current(service: Service, project: Project) -> Model:
     return service.files.load(project.checksum)
 
 
-def _parsed(content: bytes) -> Rows:
-    try:
-        return Rows.model_validate(from_json(content))
-    except ValidationError as error:
-        raise RequestValidationError(error.errors(include_input=False)) from error
-    except ValueError as error:
-        raise InputError(f"The body is not JSON: {error}.") from error
-
-
 def _scores(project: Project, model: Model, ids: list[Any], X: Floats, reasons: bool) -> Response:
     risks = model.risk(X)
     rows = [
@@ -89,4 +76,4 @@ def _scores(project: Project, model: Model, ids: list[Any], X: Floats, reasons: 
             row | {"reasons": why} for row, why in zip(rows, explain(model, X, risks), strict=True)
         ]
     about = {"model": project.model, "file_id": model.id, "threshold": model.threshold}
-    return Response(to_json(about | {"rows": rows}), media_type="application/json")
+    return Response(msgspec.json.encode(about | {"rows": rows}), media_type="application/json")

@@ -8,10 +8,12 @@ from multiprocessing import parent_process
 from faultcast.core.errors import FaultcastError
 from faultcast.reports.cells import printable
 from faultcast.server.background.processes import kill_with_helpers
-from faultcast.server.loop.jobs import Lease, job_by_id
+from faultcast.server.loop.jobs import Lease
 from faultcast.server.loop.revisions import rescore
 from faultcast.server.service import Service
 from faultcast.server.settings import ServerSettings
+from faultcast.server.store.database import record
+from faultcast.server.store.tables import jobs
 
 # How learners fail on parameters that they do not check. Trying again would not help.
 _LEARNERS_FAULTS = (
@@ -40,7 +42,8 @@ def run_job(service: Service, lease: Lease) -> None:
                 raise FaultcastError("The job was cancelled or taken over.")
 
     with service.database.reading() as connection:
-        job = job_by_id(connection, lease.job)
+        if not (job := record(connection, jobs.select().filter_by(id=lease.job))):
+            return  # Its project has been deleted.
     error = None
     try:
         if job["training"] and job["model"] is None:

@@ -1,23 +1,23 @@
 """Everything that a project holds, as tables."""
 
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 import polars as pl
 import sqlalchemy as sa
 
-from faultcast.datasets.tables.write import write_table
+from faultcast.datasets.tables.write import table_bytes
 from faultcast.server.loop.examples import gather
 from faultcast.server.loop.modules import STATE
 from faultcast.server.loop.projects import Project
 from faultcast.server.loop.uploads import queried, stored_features, unpacked
 from faultcast.server.loop.versions import list_versions
-from faultcast.server.store.tables import jobs, marks, modules, revisions, scorings
+from faultcast.server.store.tables import IS_QUEUED, jobs, marks, modules, revisions, scorings
 
-Export = Literal["modules", "metrics", "marks", "predictions", "revisions", "models", "jobs"]
-Format = Literal["csv", "tsv", "parquet", "arff"]
+Export = Literal[
+    "queue", "modules", "metrics", "marks", "predictions", "revisions", "models", "jobs"
+]
+Format = Literal["xlsx", "csv", "tsv", "parquet", "arff"]
 
 _WHICH = (modules.c.id.label("module"), *revisions.c["component", "revision"], modules.c.name)
 
@@ -25,9 +25,14 @@ _WHICH = (modules.c.id.label("module"), *revisions.c["component", "revision"], m
 def export(connection: sa.Connection, project: Project, table: Export, format: Format) -> bytes:
     frame = _TABLES[table](connection, project)
     frame = frame.with_columns(pl.selectors.list().cast(pl.List(pl.String)).list.join("; "))
-    with TemporaryDirectory() as folder:
-        write_table(frame, path := Path(folder, "table"), format)
-        return path.read_bytes()
+    return table_bytes(frame, format)
+
+
+def _queue(connection: sa.Connection, project: Project) -> pl.DataFrame:
+    about = modules.c["risk", "lines", "reasons", "sampled", "earlier_result", "model"]
+    query = sa.select(*_WHICH, *about).join_from(modules, revisions)
+    query = query.where(IS_QUEUED, modules.c.project_id == project.id)
+    return queried(connection, query.order_by(modules.c.place_by_priority, modules.c.id))
 
 
 def _modules(connection: sa.Connection, project: Project) -> pl.DataFrame:
@@ -95,6 +100,7 @@ def _jobs(connection: sa.Connection, project: Project) -> pl.DataFrame:
 
 
 _TABLES: dict[Export, Callable[[sa.Connection, Project], pl.DataFrame]] = {
+    "queue": _queue,
     "modules": _modules,
     "metrics": _metrics,
     "marks": _marks,

@@ -12,13 +12,17 @@ from faultcast.core.schema import column_key
 HELD_BACK_ONE_IN = 5
 
 
-def identify(dataset: Dataset) -> pl.DataFrame:
+def identify(dataset: Dataset, contents: pl.Series | None = None) -> pl.DataFrame:
     """Each module's ``name``, a ``fingerprint`` of it with its metrics, and ``held_back``.
+
+    Where ``contents`` identify the modules' code, they stand in for the metrics.
 
     Being held back follows from the name alone (from the metrics, where rows have no names), so
     a module stays on one side for good, and no model is judged on what an earlier one learnt.
     """
     features = dataset.features.select(sorted(dataset.feature_names, key=column_key))
+    if contents is not None:
+        features = contents.to_frame()
     numbers = features.select(pl.selectors.float()).fill_null(np.inf).to_numpy().astype("<f8") + 0.0
     # PostgreSQL cannot store NUL.
     names = dataset.ids.cast(pl.String).str.replace_all("\0", "\ufffd", literal=True)

@@ -74,6 +74,15 @@ def list_jobs(connection: sa.Connection, project: Project, limit: int) -> list[R
     return records(connection, newest.limit(limit))
 
 
+def unfinished_training(connection: sa.Connection, project: Project, component: str) -> int | None:
+    """A job that has yet to publish what it learns from the component."""
+    own = jobs.select().filter_by(project_id=project.id, model=None)
+    for job in records(connection, own.where(jobs.c.state.in_(UNFINISHED))):
+        if job["training"] and component in job["training"]["components"]:
+            return int(job["id"])
+    return None
+
+
 def count_jobs(connection: sa.Connection, project: Project) -> dict[str, int]:
     by_state = sa.select(jobs.c.state, sa.func.count()).group_by(jobs.c.state)
     rows = connection.execute(by_state.where(jobs.c.project_id == project.id))
@@ -94,13 +103,15 @@ def claim(database: Database, seconds: float, *, training: bool) -> Lease | None
     """Lease the oldest job of this kind that nobody is working on."""
     abandoned = (jobs.c.state == "running") & (jobs.c.leased_until < now())
     kind = jobs.c.training.is_not(None) if training else jobs.c.training.is_(None)
-    free = sa.select(*jobs.c["id", "attempt"]).where(kind, (jobs.c.state == "queued") | abandoned)
+    is_free = (jobs.c.state == "queued") | abandoned
+    free = sa.select(*jobs.c["id", "attempt"]).where(kind, is_free)
     with database.reading() as connection:
         if not (job := connection.execute(free.order_by(jobs.c.id).limit(1)).first()):
             return None
     lease = Lease(job.id, job.attempt + 1)
+    # Its holder may have renewed the lease since.
     take = jobs.update().filter_by(id=job.id, attempt=job.attempt)
-    take = take.where(jobs.c.state.in_(UNFINISHED)).values(
+    take = take.where(is_free).values(
         state="running", stage="starting", attempt=lease.attempt, leased_until=lease_end(seconds)
     )
     with database.writing() as connection:

@@ -1,5 +1,6 @@
 """Looking modules up: the queue, and a revision's list. Pages cost the same at any depth."""
 
+import re
 from math import isfinite
 from typing import Literal
 
@@ -61,11 +62,19 @@ def revision_modules(
     if state:
         query = query.where(STATE.is_not_distinct_from(state))
     if search:
-        query = query.where(modules.c.name.icontains(search, autoescape=True))
+        query = query.where(modules.c.name.regexp_match(_in_any_case(search)))
     if after:
         last = int(min(max(_cursor(after)[0], -1), revision["modules"]))
         query = query.where(modules.c.position > last)
     return _page(connection, query, modules.c.position, limit)
+
+
+def _in_any_case(text: str) -> str:
+    """A pattern for the text. SQLite, and PostgreSQL in some locales, fold only A to Z."""
+    cases = (
+        {c for c in (letter, letter.lower(), letter.upper()) if len(c) == 1} for letter in text
+    )
+    return "".join(f"[{re.escape(''.join(sorted(each)))}]" for each in cases)
 
 
 def _page(

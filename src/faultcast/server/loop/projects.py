@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from faultcast.server.errors import NotFoundError
-from faultcast.server.store.database import Database, insert
+from faultcast.server.store.database import Database, alphabetical, insert
 from faultcast.server.store.tables import models, projects
 
 
@@ -40,13 +40,14 @@ def find_project(connection: sa.Connection, name: str) -> Project:
 
 
 def project_by_id(connection: sa.Connection, id: int) -> Project:
-    return Project(**connection.execute(_PROJECTS.where(projects.c.id == id)).one()._asdict())
+    if row := connection.execute(_PROJECTS.where(projects.c.id == id)).first():
+        return Project(**row._asdict())
+    raise NotFoundError("The project has been deleted.")
 
 
 def list_projects(connection: sa.Connection) -> list[Project]:
-    return [
-        Project(**row._asdict()) for row in connection.execute(_PROJECTS.order_by(projects.c.name))
-    ]
+    found = (Project(**row._asdict()) for row in connection.execute(_PROJECTS))
+    return sorted(found, key=lambda project: alphabetical(project.name))
 
 
 def create_project(database: Database, name: str) -> Project:

@@ -1,7 +1,7 @@
 """Recording test results, so that nobody overwrites one that they have not seen."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import sqlalchemy as sa
@@ -10,10 +10,13 @@ from faultcast.core.errors import InputError, listed
 from faultcast.server.errors import ConflictError, NotFoundError
 from faultcast.server.loop.modules import MODULES
 from faultcast.server.loop.projects import Project, changing
+from faultcast.server.loop.revisions import find_revision
 from faultcast.server.store.database import Database, Record, records, update
 from faultcast.server.store.tables import marks, modules, revisions
 
 Result = Literal["defective", "clean"]
+
+_UNPREDICTED = {"model": None, "risk": None, "flagged": None, "reasons": None, "sampled": False}
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def record_marks(
         if stale := [module for mark, module in changes if mark.version != module["version"]]:
             raise ConflictError(f"Nothing was recorded: {listed(map(_what_happened, stale), 3)}.")
         if changes:
-            _write(connection, changes, tester)
+            _write(connection, changes + _passed_on(connection, project, changes), tester)
         return _modules(connection, project, ids)
 
 
@@ -54,6 +57,34 @@ def _modules(connection: sa.Connection, project: Project, ids: list[int]) -> lis
     if missing := [str(id) for id in ids if id not in found]:
         raise NotFoundError(f"{project.name} has no module {listed(missing)}.")
     return [found[id] for id in ids]
+
+
+def _passed_on(
+    connection: sa.Connection, project: Project, changes: list[tuple[Mark, Record]]
+) -> list[tuple[Mark, Record]]:
+    """The same marks for the same code in a revision that was pushed during the test."""
+    late: dict[str, dict[int, tuple[Mark, Record]]] = defaultdict(dict)
+    for mark, module in changes:
+        if not module["latest"]:
+            late[module["component"]][module["fingerprint"]] = mark, module
+    marked = {mark.module for mark, _ in changes}
+    passed = []
+    for component, by_fingerprint in late.items():
+        latest = find_revision(connection, project, component)
+        if "content" not in latest["reading"]:
+            continue
+        same = modules.c.revision_id == latest["id"], modules.c.fingerprint.in_(by_fingerprint)
+        twins = records(connection, MODULES.where(*same))
+        counts = Counter(twin["fingerprint"] for twin in twins)
+        for twin in twins:
+            mark, module = by_fingerprint[twin["fingerprint"]]
+            alone = counts[twin["fingerprint"]] == 1 and twin["id"] not in marked
+            if alone and twin["result"] == module["result"]:
+                # One test must not count twice in the live measures.
+                update(connection, modules, twin["id"], **_UNPREDICTED)
+                again = replace(mark, module=twin["id"], version=twin["version"])
+                passed.append((again, twin | _UNPREDICTED))
+    return passed
 
 
 def _what_happened(module: Record) -> str:

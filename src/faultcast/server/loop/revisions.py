@@ -10,20 +10,25 @@ from faultcast.core.dataset import CLEAN, DEFECTIVE, UNKNOWN, Dataset
 from faultcast.server.errors import NotFoundError
 from faultcast.server.loop import jobs
 from faultcast.server.loop.identity import identify
+from faultcast.server.loop.inheritance import with_earlier_results
 from faultcast.server.loop.predictions import Scoring, record_scoring, score, unscored
 from faultcast.server.loop.projects import Project, changing, project_by_id
 from faultcast.server.loop.uploads import Upload, packed, queried
 from faultcast.server.service import Service
-from faultcast.server.store.database import Record, insert, record, records, update
+from faultcast.server.store.database import Record, alphabetical, insert, record, records, update
 from faultcast.server.store.tables import modules, revisions, uploads
 
 RESULTS = {DEFECTIVE: "defective", CLEAN: "clean"}
 _ROWS_AT_ONCE = 10_000
+_NO_RESULTS = (
+    "Found no column of test results. If there is one, upload again and name it as the label."
+)
 
 
 def list_revisions(connection: sa.Connection, project: Project, **equal: object) -> list[Record]:
     query = revisions.select().filter_by(project_id=project.id, **equal)
-    return records(connection, query.order_by(revisions.c.component, revisions.c.revision))
+    found = records(connection, query.order_by(revisions.c.revision))
+    return sorted(found, key=lambda revision: alphabetical(revision["component"]))
 
 
 def find_revision(
@@ -66,15 +71,24 @@ def add_revision(
     dataset = upload.modules()
     if not with_results:
         dataset = replace(dataset, labels=np.full(len(dataset), UNKNOWN))
+    elif not dataset.label_column:
+        dataset = replace(dataset, notes=(_NO_RESULTS, *dataset.notes))
+    contents = upload.contents(dataset)
     scoring = _score(service, project, upload, digest)
-    rows, features = _modules(dataset, by), packed(dataset.features)
+    rows, features = _modules(dataset, contents, by), packed(dataset.features)
 
     with changing(service.database, project.id) as (connection, present):
         if repeated := _repeated(connection, project, upload.name, digest, tag):
             return repeated, False
         earlier = list_revisions(connection, project, component=upload.name, latest=True)
         if earlier:
-            rows = _following(connection, earlier[0], rows, named=bool(dataset.id_column))
+            rows = with_earlier_results(
+                connection,
+                earlier[0],
+                rows,
+                named=bool(dataset.id_column),
+                by_content=contents is not None,
+            )
             _retire(connection, earlier[0])
         predicted = None if scoring is None else scoring.columns
         rows = _placed(rows, unscored(dataset), predicted)
@@ -108,6 +122,14 @@ def add_revision(
         if present.model != project.model:
             jobs.enqueue(connection, project, by)
         return find_revision(connection, project, upload.name, number), True
+
+
+def reinstate(connection: sa.Connection, revision: Record) -> None:
+    """Make an earlier revision the latest again, with the queue that it had."""
+    wanted = modules.c.flagged.is_not(False) | modules.c.sampled
+    waiting = modules.update().filter_by(revision_id=revision["id"], result=None).where(wanted)
+    queued = connection.execute(waiting.values(queued=True)).rowcount
+    update(connection, revisions, revision["id"], latest=True, queued=queued)
 
 
 def rescore(service: Service, project_id: int) -> None:
@@ -144,45 +166,19 @@ def _repeated(
     return same[0] if same else None
 
 
-def _modules(dataset: Dataset, by: str) -> pl.DataFrame:
+def _modules(dataset: Dataset, contents: pl.Series | None, by: str) -> pl.DataFrame:
     result = pl.Series(dataset.labels).replace_strict(RESULTS, default=None, return_dtype=pl.String)
     lines = None if dataset.effort is None else pl.Series(dataset.effort, nan_to_null=True)
     return (
-        identify(dataset)
+        identify(dataset, contents)
         .with_row_index("position")
         .with_columns(
-            lines=lines, result=result, tester=pl.when(result.is_not_null()).then(pl.lit(by))
+            lines=lines,
+            result=result,
+            note=pl.lit(None, pl.String),
+            tester=pl.when(result.is_not_null()).then(pl.lit(by)),
         )
     )
-
-
-def _following(
-    connection: sa.Connection, earlier: Record, rows: pl.DataFrame, *, named: bool
-) -> pl.DataFrame:
-    """A module found clean stays so while it is unchanged. Any other is to be tested afresh."""
-    last_result = sa.func.coalesce(modules.c.result, modules.c.earlier_result, type_=sa.Text)
-    known = sa.select(
-        *modules.c["name", "fingerprint", "result", "tester"], last_result.label("earlier_result")
-    )
-    before = queried(connection, known.where(modules.c.revision_id == earlier["id"]))
-    # Of rows that cannot be told apart, all must have been clean, and none be new.
-    all_clean = pl.col("result").eq_missing("clean").all()
-    alike = before.group_by("fingerprint").agg(
-        all_clean=all_clean, count=pl.len(), by=pl.first("tester")
-    )
-    stays = pl.col("all_clean") & (pl.len().over("fingerprint") <= pl.col("count"))
-    rows = (
-        rows.join(alike, "fingerprint", "left", maintain_order="left")
-        .with_columns(
-            pl.col("result").fill_null(pl.when(stays).then(pl.lit("clean"))),
-            pl.col("tester").fill_null(pl.when(stays).then("by")),
-        )
-        .select(rows.columns)
-    )
-    if not (named and earlier["id_column"]):
-        return rows
-    results = before.select("name", "earlier_result").unique("name", keep="none")
-    return rows.join(results, "name", "left", maintain_order="left")
 
 
 def _retire(connection: sa.Connection, revision: Record) -> None:

@@ -1,7 +1,5 @@
 """A project's models: asking for a new one, choosing the current one, and how each has done."""
 
-from collections import defaultdict
-
 import sqlalchemy as sa
 
 from faultcast.core.errors import InputError, unknown_name
@@ -13,15 +11,20 @@ from faultcast.server.loop.projects import Project, changing
 from faultcast.server.loop.revisions import list_revisions
 from faultcast.server.service import Service
 from faultcast.server.store.database import Record, record, records, update
-from faultcast.server.store.tables import models, projects
+from faultcast.server.store.tables import models, modules, projects, revisions
 
 
 def results_by_component(connection: sa.Connection, project: Project) -> dict[str, int]:
-    """How many results each component has, over all its revisions."""
-    results: dict[str, int] = defaultdict(int)
-    for revision in list_revisions(connection, project):
-        results[revision["component"]] += revision["defective"] + revision["clean"]
-    return dict(results)
+    """How many results each component has. One that several revisions share counts once."""
+    tested = sa.select(revisions.c.component, sa.func.count(modules.c.fingerprint.distinct()))
+    tested = tested.join_from(revisions, modules).where(
+        revisions.c.project_id == project.id,
+        revisions.c.defective + revisions.c.clean > 0,
+        modules.c.result.is_not(None),
+    )
+    counts = {row[0]: row[1] for row in connection.execute(tested.group_by(revisions.c.component))}
+    latest = list_revisions(connection, project, latest=True)
+    return {each["component"]: counts.get(each["component"], 0) for each in latest}
 
 
 def request_training(service: Service, project: Project, training: Record, by: str) -> Record:

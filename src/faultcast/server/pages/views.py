@@ -59,6 +59,9 @@ def component_page(
     with service.database.reading() as connection:
         shown = revisions.find_revision(connection, project, component, asked.revision)
         history = revisions.list_revisions(connection, project, component=component)
+        found = modules.revision_modules(
+            connection, shown, asked.state, asked.search, asked.after, asked.limit
+        )
     return page(
         request,
         "component",
@@ -67,7 +70,7 @@ def component_page(
         revisions=history,
         asked=asked,
         states=get_args(modules.State),
-        found=testing.list_modules(project, component, asked, service),
+        found=found,
     )
 
 

@@ -1,5 +1,7 @@
 """Transactions that behave alike on SQLite and PostgreSQL, for any number of processes."""
 
+import sqlite3
+import unicodedata
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -14,6 +16,8 @@ from faultcast.server.settings import ServerSettings
 SQLITE_FILE = "faultcast.sqlite"
 MIGRATIONS = Path(__file__).with_name("migrations")
 WAIT_SECONDS = 60
+# The first with RETURNING.
+OLDEST_SQLITE = (3, 35)
 # Any number, so long as every process takes the same advisory lock.
 _SERVICE_LOCK = 0x6661756C74
 
@@ -25,6 +29,9 @@ class Database:
         if settings.database:
             self.engine = sa.create_engine(
                 _postgresql_url(settings.database),
+                # Whatever the server's default: a writer must see what the lock's last holder did.
+                isolation_level="READ COMMITTED",
+                client_encoding="utf8",
                 pool_pre_ping=True,
                 pool_timeout=WAIT_SECONDS,
                 hide_parameters=True,
@@ -39,18 +46,21 @@ class Database:
             sa.event.listen(self.engine, "connect", _prepare_sqlite)
         self._is_sqlite = not settings.database
 
-    def reading(self) -> sa.Connection:
-        return self.engine.connect()
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """The database as it was at the first query, whatever is written or deleted meanwhile."""
+        with self.engine.connect() as connection:
+            if self._is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
 
     @contextmanager
     def writing(self, *, alone: bool = False) -> Iterator[sa.Connection]:
         """A transaction that is on disk when the block ends. Those ``alone`` take turns."""
         with self.engine.begin() as connection:
-            if self._is_sqlite:
-                # Taking the lock later could fail at once instead of waiting.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            elif alone:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_SERVICE_LOCK)))
+            self._start_writing(connection, alone)
             yield connection
 
     def migrate(self) -> None:
@@ -62,7 +72,12 @@ class Database:
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         try:
-            with self._opening_in_turn(), self.writing(alone=True) as connection:
+            with self._opening_in_turn(), self.engine.begin() as connection:
+                self._check_suitable(connection)
+                if self._is_sqlite:
+                    # It alters a table by dropping it, and ignores this within a transaction.
+                    connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+                self._start_writing(connection, alone=True)
                 config.attributes["connection"] = connection
                 command.upgrade(config, "head")
         except CommandError as error:
@@ -70,6 +85,32 @@ class Database:
         except sa.exc.DBAPIError as error:
             cause = str(error.orig).splitlines()[0]
             raise FaultcastError(f"Cannot use the database {self.engine.url}: {cause}") from error
+        finally:
+            # No other work may get the connection that checks no keys.
+            self.engine.dispose()
+
+    def _start_writing(self, connection: sa.Connection, alone: bool) -> None:
+        if self._is_sqlite:
+            # Taking the lock later could fail at once instead of waiting.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            return
+        # By default it would wait for ever on a server that has lost its network.
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
+        if alone:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_SERVICE_LOCK)))
+
+    def _check_suitable(self, connection: sa.Connection) -> None:
+        if self._is_sqlite:
+            if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+                raise InputError(
+                    f"This Python has SQLite {sqlite3.sqlite_version}, and the server needs "
+                    f"{'.'.join(map(str, OLDEST_SQLITE))} or later. Or pass --database."
+                )
+        elif (encoding := connection.scalar(sa.text("SHOW server_encoding"))) != "UTF8":
+            raise InputError(
+                f"The database's encoding is {encoding}, which cannot hold every name. "
+                "Make one with `createdb --encoding UTF8 --template template0`."
+            )
 
     def _opening_in_turn(self) -> AbstractContextManager[Any]:
         # SQLite does not wait for its turn to switch a new file to write-ahead logging.
@@ -93,6 +134,11 @@ def update(connection: sa.Connection, table: sa.Table, id: int, /, **values: Any
     connection.execute(table.update().where(table.c.id == id).values(values))
 
 
+def alphabetical(name: str) -> tuple[str, str]:
+    """A key for sorting. Each database and locale would have its own order."""
+    return unicodedata.normalize("NFKD", name).casefold(), name
+
+
 def _postgresql_url(text: str) -> sa.URL:
     try:
         url = sa.make_url(text)
@@ -107,5 +153,11 @@ def _postgresql_url(text: str) -> sa.URL:
 
 
 def _prepare_sqlite(connection: Any, _: Any) -> None:
-    for setting in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+    # Without fullfsync, macOS leaves a commit in the drive's cache.
+    for setting in (
+        "journal_mode = WAL",
+        "synchronous = FULL",
+        "fullfsync = ON",
+        "foreign_keys = ON",
+    ):
         connection.execute(f"PRAGMA {setting}").close()

@@ -2,15 +2,15 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from fsspec.core import url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
-from faultcast.core.errors import FaultcastError, InputError
+from faultcast.core.errors import FaultcastError, InputError, describe
 from faultcast.core.files import atomic_write
 
 if TYPE_CHECKING:
@@ -30,7 +30,10 @@ class ModelFiles:
 
     def check(self) -> None:
         """Find out at the start, not after an hour's training, that nothing can be stored."""
-        self._write(f"{self._root}/.writable", b"")
+        try:
+            self._write(f"{self._root}/.writable", b"")
+        except FaultcastError as error:
+            raise InputError(f"{error} Check --models.") from error
 
     def save(self, content: bytes) -> str:
         checksum = hashlib.sha256(content).hexdigest()
@@ -43,6 +46,11 @@ class ModelFiles:
         if hashlib.sha256(content).hexdigest() != checksum:
             raise FaultcastError(f"The stored model {checksum[:12]} has been altered.")
         return content
+
+    def delete(self, checksums: Iterable[str]) -> None:
+        for checksum in checksums:
+            with _reaching(), suppress(FileNotFoundError):
+                self._system.rm_file(self._path(checksum))
 
     def _load(self, checksum: str) -> "Model":
         # scikit-learn takes seconds to import, and two threads must not do so at once.
@@ -73,4 +81,4 @@ def _reaching() -> Iterator[None]:
         yield
     except Exception as error:
         # Each storage library has errors of its own, with no common base.
-        raise FaultcastError(f"The model store failed: {type(error).__name__}: {error}") from error
+        raise FaultcastError(f"The model store failed: {describe(error) or repr(error)}") from error

@@ -37,7 +37,10 @@ metadata = sa.MetaData(
 
 
 def _table(name: str, *parts: Any) -> sa.Table:
-    return sa.Table(name, metadata, sa.Column("id", _ID, primary_key=True), *parts)
+    # The ids of these outlive a transaction, so none may pass from a deleted row to a new one.
+    lasting = name in ("projects", "tokens", "revisions", "modules", "jobs")
+    id = sa.Column("id", _ID, primary_key=True)
+    return sa.Table(name, metadata, id, *parts, sqlite_autoincrement=lasting)
 
 
 def _required(name: str, kind: Any, **options: Any) -> sa.Column[Any]:

@@ -57,7 +57,15 @@ const forms = {
     if (file.size > form.dataset.most) throw new Error(`${file.name} is larger than the limit.`);
     const query = new URLSearchParams({ ...options, results: Boolean(results) });
     const page = `${address}/${encodeURIComponent(component)}`;
-    await call("POST", `{{ API }}${page}/revisions?${query}`, file);
+    await call("POST", `{{ API }}${page}/revisions?${query}`, file).catch((error) => {
+      // The table reader names the command line's options, which are fields here.
+      error.message = error.message.replace(/--([a-z-]+)/g, (option, name) => {
+        const field = form.elements[name.replace("-", "_")];
+        if (field) one("details", form).open = true;
+        return field ? `“${field.labels[0].textContent.trim()}”` : option;
+      });
+      throw error;
+    });
     location.assign(page);
   },
   async train(form, address) {
@@ -90,8 +98,9 @@ one("[type=file]")?.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  const { call: request, body, then, confirm: question } = target.dataset;
-  if (!request || (question && !confirm(question))) return;
+  const { call: request, body, then, confirm: question, typed } = target.dataset;
+  const agreed = () => (typed ? prompt(`${question} Type its name:`) === typed : confirm(question));
+  if (!request || (question && !agreed())) return;
   attempt(async () => {
     await call(...request.split(" "), body && JSON.parse(body));
     if (then) location.assign(then);

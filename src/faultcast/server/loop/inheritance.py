@@ -1,0 +1,46 @@
+"""What a module's next revision keeps of its test results."""
+
+import polars as pl
+import sqlalchemy as sa
+
+from faultcast.server.loop.uploads import queried
+from faultcast.server.store.database import Record
+from faultcast.server.store.tables import modules
+
+
+def with_earlier_results(
+    connection: sa.Connection, earlier: Record, rows: pl.DataFrame, *, named: bool, by_content: bool
+) -> pl.DataFrame:
+    """An unchanged module keeps its result, and any other is to be tested afresh.
+
+    A fix may leave the metrics as they were, so a defect stays only if ``by_content``.
+    """
+    last_result = sa.func.coalesce(modules.c.result, modules.c.earlier_result, type_=sa.Text)
+    known = sa.select(
+        *modules.c["name", "fingerprint", "result", "tester", "note"],
+        last_result.label("earlier_result"),
+    )
+    before = queried(connection, known.where(modules.c.revision_id == earlier["id"]))
+    kept = ("result", "tester", "note")
+    alike = before.group_by("fingerprint").agg(
+        pl.first(*kept).name.prefix("last_"), results=pl.n_unique("result"), count=pl.len()
+    )
+    lasting = ["clean", "defective"] if by_content else ["clean"]
+    # Of rows that cannot be told apart, all must have had the same result, and none be new.
+    stays = (
+        pl.col("result").is_null()
+        & pl.col("last_result").is_in(lasting)
+        & (pl.col("results") == 1)
+        & (pl.len().over("fingerprint") <= pl.col("count"))
+    )
+    rows = (
+        rows.join(alike, "fingerprint", "left", maintain_order="left")
+        .with_columns(
+            pl.when(stays).then(f"last_{name}").otherwise(name).alias(name) for name in kept
+        )
+        .select(rows.columns)
+    )
+    if not (named and earlier["id_column"]):
+        return rows
+    results = before.select("name", "earlier_result").unique("name", keep="none")
+    return rows.join(results, "name", "left", maintain_order="left")

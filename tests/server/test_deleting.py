@@ -1,0 +1,61 @@
+from tests.support.servers import marks, metrics_table
+
+
+def test_deleting_a_wrong_upload_brings_the_queue_back(trained):
+    trained.mark(trained.get("/queue")["modules"][:3], "defective")
+    before = trained.get(), trained.everything("/queue")
+    trained.upload("new", metrics_table(50, seed=9, tested=False))
+    wrong = trained.modules("new")
+    trained.mark(wrong[:1], "clean")
+    assert trained.send("DELETE", "/components/new/revisions/2").status_code == 204
+    assert (trained.get(), trained.everything("/queue")) == before
+    assert trained.send("DELETE", "/components/new/revisions/2").status_code == 404
+
+    # A page that is still open must not mark whatever is uploaded next.
+    assert trained.upload("new", metrics_table(50, seed=3, tested=False))["revision"] == 2
+    assert trained.send("POST", "/marks", json=marks(wrong[1:2], "clean")).status_code == 404
+
+
+def test_a_revision_that_returns_gets_the_current_model(trained):
+    trained.upload("new", metrics_table(50, seed=9, tested=False))
+    assert trained.train()["current"]
+    trained.send("DELETE", "/components/new/revisions/2").raise_for_status()
+    trained.run_jobs()
+    assert {module["model"] for module in trained.modules("new")} == {2}
+
+
+def test_a_deleted_component_trains_no_later_model(trained):
+    rows = trained.get("/models")[0]["rows"]
+    trained.upload("wrong", metrics_table(100, seed=4))
+    job = trained.call("POST", "/jobs", json={"recipe": "logistic"})
+    assert "Cancel it" in trained.send("DELETE", "/components/wrong").text
+    trained.call("DELETE", f"/jobs/{job['id']}")
+    trained.send("DELETE", "/components/wrong").raise_for_status()
+    assert trained.train()["rows"] == rows
+
+
+def test_only_an_admin_deletes_the_work_of_others(server, shop):
+    ci = server.project(token=server.new_token("ci", "write", "shop"))
+    shop.upload("theirs", metrics_table(20))
+    for component in ("own", "tested"):
+        ci.upload(component, metrics_table(20, tested=False))
+    shop.mark(shop.modules("tested")[:1], "clean")
+    paths = ("/components/theirs", "/components/tested/revisions/1", "", "/components/own")
+    assert [ci.send("DELETE", path).status_code for path in paths] == [403, 403, 403, 204]
+    assert shop.send("DELETE", "/components/tested").status_code == 204
+
+
+def test_a_deleted_project_leaves_nothing_and_spares_the_others(server, trained, settings):
+    other = server.project("other").create()
+    other.upload("core", metrics_table(seed=5))
+    other.train()
+    tester = server.client(server.new_token("tester-a", "write", "shop"))
+    trained.mark(trained.modules("new")[:1], "clean")
+    trained.call("POST", "/jobs", json={})
+    assert trained.send("DELETE", "").status_code == 204
+    assert len(list((settings.data / "models").glob("*.model"))) == 1
+    assert other.send("GET", "/models/1/file").is_success
+    assert other.get()["modules"] == 300
+    again = server.project().create()
+    assert (again.get()["components"], again.get("/jobs"), again.get("/models")) == (0, [], [])
+    assert tester.get("/me").status_code == 401
