@@ -10,6 +10,7 @@ from tests.support.browser import chromium
 from tests.support.servers import PATIENCE, ProjectCalls, ServerProcess, metrics_table
 
 MARKUP = "<img src=x onerror=alert(1)>"
+SCREENSHOTS = os.environ.get("FAULTCAST_SCREENSHOTS")
 
 
 @pytest.fixture
@@ -25,8 +26,8 @@ def page():
 
 def look(page, name):
     assert not page.locator("img").count(), "a user's text became markup"
-    if folder := os.environ.get("FAULTCAST_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"))
+    if SCREENSHOTS:
+        page.screenshot(path=Path(SCREENSHOTS, f"{name}.png"))
 
 
 def go(page, name):

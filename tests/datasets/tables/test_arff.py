@@ -96,6 +96,13 @@ def test_a_bad_header_is_named(header, cause):
         parse("", header)
 
 
+def test_sparse_rows_are_read_and_numbered_across_batches():
+    header, body = "@attribute a real\n@data\n", "{}\n{0 2}\n" * 2500
+    assert parse(body, header).frame["a"].to_list() == [0, 2] * 2500
+    with pytest.raises(InputError, match="Line 5003: a is numeric"):
+        parse(body + "{0 x}", header)
+
+
 TEXTS = st.none() | st.text("ab ,%{}'\"\\\n\t?é", max_size=6).map("x{}x".format)
 NUMBERS = st.none() | st.just(0.0) | st.floats(allow_nan=False, allow_infinity=False)
 

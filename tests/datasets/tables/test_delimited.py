@@ -69,6 +69,35 @@ def test_utf8_that_looks_odd_is_still_utf8():
     assert read_table(upload(f"file,delta,bug\n{rows}")).features["delta"][1] == -1
 
 
+@pytest.mark.parametrize("name", ["№", "模块", "€"])
+def test_utf8_with_a_single_odd_word_is_still_utf8(name):
+    assert read_frame(upload(f"{name};b\n1;2")).columns == [name, "b"]
+
+
+def test_an_encoding_that_does_not_exist_is_named():
+    with pytest.raises(InputError, match="no encoding named 'ansii'"):
+        read_table(upload(CLEAN), encoding="ansii")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Report\nof, today\n\nfile;loc;bug\na;1,5;1\nb;2,5;0\nc;3,5;1\n",
+        "file;loc;bug\n" + "a;1,5;1\nb;2,5\n" * 9,
+        "file,loc,bug\n" + "f(Ljava/lang/String;)V,3,1\n" * 9,
+        "file;loc;bug\n" + "l'un, 'deux', trois;3;1\n" * 9,
+        "file;loc;bug\n" + "a." * 8000 + ",;3;1\n",
+    ],
+    ids=["title", "short rows", "signatures", "apostrophes", "long cell"],
+)
+def test_the_separator_is_found_among_look_alikes(text):
+    assert read_frame(upload(text)).columns == ["file", "loc", "bug"]
+
+
+def test_units_may_stand_over_an_empty_cell():
+    assert len(read_table(upload("file,loc,bug\n,lines,-\na.c,5,\nb.c,7,1\n"))) == 2
+
+
 def test_gzip_is_known_by_content():
     assert_same(read_table(InMemoryFile("x", gzip.compress(CLEAN.encode()))), read_table(FRAME))
 

@@ -83,6 +83,12 @@ def test_the_limit_on_bytes_holds_once_unzipped():
             read_table(InMemoryFile("upload", content), limits=Limits(bytes=len(content) + 1))
 
 
+@pytest.mark.parametrize("header", ["loc", "@attribute loc real\n@data"])
+def test_far_too_many_lines_are_refused_before_they_are_parsed(header):
+    with pytest.raises(InputError, match="lines, and the limit is 10 rows"):
+        read_table(upload(header + "\n1" * 50), limits=Limits(rows=10))
+
+
 def test_a_small_file_cannot_stand_for_a_huge_grid():
     header = ",".join(f"m{n}" for n in range(1000))
     attributes = "".join(f"@attribute m{n} real\n" for n in range(1000))
