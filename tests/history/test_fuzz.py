@@ -14,7 +14,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultcast.core.errors import FaultcastError
 from faultcast.core.settings import Settings
 from faultcast.history.blob_cache import BlobCache
 from faultcast.history.git import GitError
@@ -158,7 +157,7 @@ SIGNATURES = st.tuples(
         max_size=3,
     )
 )
-def test_malformed_commits_are_read_or_refused(malformed):
+def test_malformed_commits_are_read(malformed):
     with tempfile.TemporaryDirectory() as folder:
         story = ScriptedRepository(folder)
         for step in range(4):
@@ -172,8 +171,7 @@ def test_malformed_commits_are_read_or_refused(malformed):
             )
             write = ("hash-object", "-w", "-t", "commit", "--literally", "--stdin")
             tip = story.git(*write, input=commit)
-        with suppress(FaultcastError):
-            assert fixes(folder, tip, cache=False)["revision"] == tip
+        assert fixes(folder, tip, cache=False)["revision"] == tip
 
 
 def test_a_damaged_history_entry_changes_no_answer(tangled, columns, tmp_path):
