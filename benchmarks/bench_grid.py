@@ -1,6 +1,6 @@
 """How much all cores and stored cells speed up `bench` and `evaluate`. Needs a quiet machine.
 
-Usage: python benchmarks/bench_grid.py TABLE...
+Usage: python -m benchmarks.bench_grid TABLE...
 """
 
 import argparse

@@ -67,3 +67,16 @@ def test_tiny_tables(cli, saved, defective, code, says):
 def test_features_kept_are_named(cli, saved):
     run = cli("evaluate", saved(metrics_frame()), *QUICK, "--folds", 3, "--select", "cfs")
     assert "churn (3)" in " ".join(run.out.split())
+
+
+@pytest.mark.parametrize("command", ["evaluate", "bench"])
+@pytest.mark.parametrize("in_one_file", [False, True])
+def test_one_file_of_results_cannot_label_every_release(cli, saved, command, in_one_file):
+    releases = {f"app-{n}": metrics_frame(80, n).drop("bug") for n in (1, 2)}
+    if in_one_file:
+        named = (frame.with_columns(project=pl.lit(name)) for name, frame in releases.items())
+        releases = {"app": pl.concat(named)}
+    tables = [saved(frame, name) for name, frame in releases.items()]
+    results = saved(metrics_frame(80).select("name", "bug"), "results")
+    run = cli(command, *tables, "--join", results, "--protocol", "next-release", *QUICK)
+    assert (run.code, "one result for 'module_0.py'" in run.err) == (2, True), run.err
