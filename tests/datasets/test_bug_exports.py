@@ -74,3 +74,9 @@ def test_an_export_over_the_limit_is_refused(tmp_path, monkeypatch):
     (tmp_path / "bugs.csv").write_bytes(JIRA.encode())
     with pytest.raises(InputError, match="larger than the limit"):
         read_bug_ids(tmp_path / "bugs.csv")
+
+
+def test_a_long_list_of_ids_is_read_whole(tmp_path):
+    ids = [f"APP-{number}" for number in range(20_000)]
+    (tmp_path / "bugs.txt").write_text("\n".join(ids), "utf-8")
+    assert read_bug_ids(tmp_path / "bugs.txt")[0] == ids

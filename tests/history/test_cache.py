@@ -175,3 +175,12 @@ def test_blob_cache_keeps_values_and_survives_damage():
     cache.put(values)
     assert cache.get(values) == values
     assert BlobCache(FRESH, "lengths").get(values) == {}
+
+
+def test_a_user_without_a_home_goes_without_a_cache(story, monkeypatch):
+    def homeless(*arguments, **options):
+        raise RuntimeError("Could not determine home directory.")
+
+    monkeypatch.delenv("FAULTCAST_CACHE")
+    monkeypatch.setattr("platformdirs.user_cache_path", homeless)
+    assert read_history(story.build()).tree().path == ["app.py"]

@@ -8,10 +8,9 @@ from typing import Any
 from unicodedata import normalize
 
 from faultcast.core.errors import InputError, listed
+from faultcast.history.own_files import MAX_EXPORT_BYTES
 
 Issue = Mapping[str, Any]
-
-MAX_EXPORT_BYTES = 256 * 2**20
 
 # In order of preference: Jira also exports an internal "Issue id" that no message uses.
 _ID_NAMES = ("issuekey", "key", "number", "issuenumber", "iid", "issueid", "bugid", "id", "url")
@@ -59,10 +58,11 @@ def _bugs_among(issues: Sequence[Issue], path: Path) -> list[Issue]:
 
     # A type outranks labels, and an export with neither is taken to hold only bugs.
     described = [kinds(issue, labels=False) or kinds(issue, labels=True) for issue in issues]
+    undescribed = not any(described)
     bugs = [
         issue
         for issue, kind in zip(issues, described, strict=True)
-        if (_BUG.search(kind) or not any(described))
+        if (undescribed or _BUG.search(kind))
         and not _NO_BUG.search(f"{kind} {_words(issue.get('resolution'))}")
     ]
     if not bugs:

@@ -17,14 +17,17 @@ _DRAFT_SECONDS = 3600
 
 
 def cache_folder(settings: Settings) -> Path | None:
-    """None when the cache is turned off."""
+    """None when the cache is turned off, or there is no home folder to keep it in."""
     if not settings.cache:
         return None
     if chosen := settings.cache_dir or os.environ.get("FAULTCAST_CACHE"):
         return expand_home(chosen)
     from platformdirs import user_cache_path
 
-    return user_cache_path("faultcast", appauthor=False)
+    try:
+        return user_cache_path("faultcast", appauthor=False)
+    except RuntimeError:
+        return None
 
 
 def entry_path(settings: Settings, name: str) -> Path | None:

@@ -80,7 +80,9 @@ class LogCache:
             with atomic_write(path) as file:
                 np.savez(file, allow_pickle=False, **_to_arrays(cached))
         except (OSError, InputError) as error:
-            return [f"The history was not cached. {error}"]
+            cause = getattr(error, "strerror", None) or "it cannot be written"
+            folder = path.parent.parent
+            return [f"The history was not cached in {folder}: {cause}. --cache-dir names another."]
         with suppress(OSError):
             trim(path.parent, self._settings)
         return []

@@ -13,9 +13,12 @@ from typing import Self
 
 from faultcast.core.errors import InputError, listed
 from faultcast.core.settings import OWN_FILE, PROJECT_FILE, Settings, settings_in, written_table
+from faultcast.core.toml import MAX_TOML_BYTES
 from faultcast.history.conventions import is_convention
 from faultcast.history.repository import Repository
 from faultcast.history.touched import Touch
+
+MAX_EXPORT_BYTES = 256 * 2**20
 
 
 @dataclass(frozen=True)
@@ -61,10 +64,10 @@ class OwnFiles:
             repository, notes=("The base's settings are not valid; the current ones apply.",)
         )
 
-    def read(self, name: str) -> bytes | None:
+    def read(self, name: str, most_bytes: int = MAX_TOML_BYTES) -> bytes | None:
         if name in self.edited:
             return self.repository.read_committed(self.base, name)
-        return self.repository.read_current(name)
+        return self.repository.read_current(name, most_bytes)
 
     @cached_property
     def settings(self) -> Settings:
@@ -79,7 +82,7 @@ class OwnFiles:
                 f"The setting bugs names {path}, which is not among the repository's own files. "
                 "Pass such a file with --bugs."
             )
-        if (content := self.read(name)) is None:
+        if (content := self.read(name, MAX_EXPORT_BYTES)) is None:
             raise InputError(f"The setting bugs names {name}, but there is no such file.")
         return content
 

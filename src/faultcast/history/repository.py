@@ -9,6 +9,7 @@ from pathlib import Path
 from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
 from faultcast.core.settings import Settings, settings_in
+from faultcast.core.toml import MAX_TOML_BYTES
 from faultcast.history.git import Git, GitError
 from faultcast.history.mining.store import ObjectStore, open_store
 
@@ -72,11 +73,14 @@ class Repository:
         name = f"{commit}:{path}"
         return dict(self.read_blobs([name])).get(name)
 
-    def read_current(self, path: str) -> bytes | None:
-        """A file as it is on disk, or in HEAD without a work tree."""
-        if self.has_work_tree:
-            return (self.root / path).read_bytes() if (self.root / path).is_file() else None
-        return self.read_committed(head, path) if (head := self.find("HEAD")) else None
+    def read_current(self, path: str, most_bytes: int = MAX_TOML_BYTES) -> bytes | None:
+        """A file on disk, as far as shows it to be too large; without a work tree, HEAD's."""
+        if not self.has_work_tree:
+            return self.read_committed(head, path) if (head := self.find("HEAD")) else None
+        if not (self.root / path).is_file():
+            return None
+        with (self.root / path).open("rb") as file:
+            return file.read(most_bytes + 1)
 
     def settings(self) -> Settings:
         """What the settings file at the top says."""

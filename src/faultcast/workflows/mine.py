@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -159,12 +160,12 @@ def _mine_each(
     from faultcast.core.parallel import parallel_map
 
     mined = {}
-    results = parallel_map(request, folders, jobs=jobs, scheduler=scheduler)
-    for position, result in track(results, "Mining repositories", len(folders)):
-        if isinstance(result, FaultcastError):
-            kind = InputError if isinstance(result, InputError) else FaultcastError
-            raise kind(f"{names[position]}: {result}") from result
-        if isinstance(result, Exception):
-            raise result
-        mined[position] = result
+    with closing(parallel_map(request, folders, jobs=jobs, scheduler=scheduler)) as results:
+        for position, result in track(results, "Mining repositories", len(folders)):
+            if isinstance(result, FaultcastError):
+                kind = InputError if isinstance(result, InputError) else FaultcastError
+                raise kind(f"{names[position]}: {result}") from result
+            if isinstance(result, Exception):
+                raise result
+            mined[position] = result
     return [mined[position] for position in range(len(folders))]
