@@ -1,7 +1,6 @@
 """Compares function lists, cyclomatic complexity and CPU time with lizard's.
 
-    pip install lizard
-    python benchmarks/code_metrics/against_lizard.py REPO_OR_FOLDER... [--lines N] [--show N]
+    python -m benchmarks.code_metrics.against_lizard REPO_OR_FOLDER... [--lines N] [--show N]
 
 From a repository it takes the product files of HEAD, in a fixed random order, up to ``--lines``.
 Functions are matched by a first or last line. Where lizard lists a lambda inside a function, its
@@ -16,8 +15,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import lizard
-from differences import UNEXPLAINED, why_different, why_only_lizard, why_only_ours
 
+from benchmarks.code_metrics.differences import (
+    UNEXPLAINED,
+    why_different,
+    why_only_lizard,
+    why_only_ours,
+)
 from faultcast.history.file_kinds import kind_of
 from faultcast.history.records import Kind
 from faultcast.history.repository import open_repository

@@ -1,9 +1,7 @@
-import subprocess
-
 import pytest
 
 from faultcast.source import measure
-from tests.support.repositories import ScriptedRepository
+from tests.support.repositories import ScriptedRepository, git
 from tests.support.sources import CARTS
 
 FILES = {
@@ -35,13 +33,13 @@ def paths(cli, *arguments):
 def bare(tmp_path):
     history = ScriptedRepository(tmp_path / "origin")
     history.commit("Add a cart", FILES)
-    subprocess.run(["git", "clone", "-q", "--bare", history.build(), tmp_path / "bare"], check=True)
+    git(tmp_path, "clone", "-q", "--bare", history.build(), "bare")
     return tmp_path / "bare"
 
 
 @pytest.fixture
 def clone(bare, tmp_path):
-    subprocess.run(["git", "clone", "-q", bare, tmp_path / "clone"], check=True)
+    git(tmp_path, "clone", "-q", bare, "clone")
     return write(tmp_path / "clone", IGNORED)
 
 

@@ -136,6 +136,7 @@ def test_names_and_owners(ending, text, names):
 @pytest.mark.parametrize("ending", ["c", "cpp", "cs", "java", "js", "ts", "kt", "php", "py", "rb"])
 def test_expressions_nested_thousands_deep(ending):
     text = CARTS[ending].replace("= 2", f"= {'(' * 3000}2{')' * 3000}")
+    assert text != CARTS[ending]
     assert measure(f"a.{ending}", text).functions["cyclomatic"][0] == 5
 
 

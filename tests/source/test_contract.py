@@ -50,8 +50,16 @@ def test_the_same_class_has_the_same_metrics(ending):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_line_endings_and_encodings_change_nothing(ending, encoding):
     text = CARTS[ending].replace("so on", "déjà vu")
+    assert not text.isascii()
     saved = text.replace("\n", "\r\n").removesuffix("\r\n").encode(encoding)
     assert measure(f"A.{ending}", saved).to_bytes() == measure(f"a.{ending}", text).to_bytes()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "latin-1"])
+@pytest.mark.parametrize("start", ["", "#©±½¿\n", "é = 1\n", "#\n" * 1000], ids=len)
+def test_names_keep_their_letters(start, encoding):
+    found = measure("a.py", f"{start}def größe(): pass\n".encode(encoding))
+    assert found.functions.names == ["größe"]
 
 
 @every_language

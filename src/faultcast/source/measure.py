@@ -41,10 +41,9 @@ def measure_sources(sources: Iterable[Source], jobs: int | None = None) -> Itera
     if jobs == 1 or len(first) <= _SERIAL_BATCHES:
         results = map(_measure, chain(first, batches))
     else:
-        from joblib import Parallel, delayed
+        from faultcast.core.parallel import stream_map
 
-        parallel = Parallel(jobs or -1, return_as="generator", batch_size=1)
-        results = parallel(map(delayed(_measure), chain(first, batches)))
+        results = stream_map(_measure, chain(first, batches), jobs)
     return chain.from_iterable(results)
 
 
@@ -79,8 +78,14 @@ def _as_utf8(content: bytes) -> bytes | None:
         return content
     from charset_normalizer import from_bytes
 
+    # The first encoding that fits will do, so little of the text need be judged.
     matches = from_bytes(
-        content, 1, threshold=99, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        content,
+        steps=1,
+        chunk_size=8,
+        threshold=99,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
     )
     text = str(matches.best() or "\0")
     return None if "\0" in text else text.encode()
