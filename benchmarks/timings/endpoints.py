@@ -7,7 +7,7 @@ from benchmarks.timings.commands import IMPORTS, function
 from benchmarks.timings.cost import Cost
 from benchmarks.timings.server import request_cost, serial, start_cost, stocked
 from faultcast.server.addresses import API
-from tests.support.servers import marks
+from tests.support.servers import ProjectCalls, marks
 
 PROJECT = f"{API}/projects/{{project}}"
 _PLACES = {"project": "shop", "component": "untested0", "id": 1, "version": 1, "table": "modules"}
@@ -81,6 +81,12 @@ def _marks(count, server):
 def _upload(server):
     places = {"component": f"uploaded{serial()}"}
     return {"content": server.table.write_csv().encode(), "places": places}
+
+
+def _to_delete(server):
+    project = ProjectCalls(server.api, f"project{serial()}").create()
+    project.upload(_PLACES["component"], server.table)
+    return {"places": {"project": project.name, "revision": 1}}
 
 
 def _bare_model_call(modules, _):
@@ -165,6 +171,14 @@ def endpoint_cases():
         case(f"POST {PROJECT}/jobs", _training),
         case(f"PUT {PROJECT}/current-model", lambda _: {"json": {"version": 1}}),
         bulk(f"POST {PROJECT}/components/{{component}}/revisions", _upload, peer=explaining),
+        *(
+            bulk(f"DELETE {PROJECT}{path}", _to_delete)
+            for path in (
+                "",
+                "/components/{component}",
+                "/components/{component}/revisions/{revision}",
+            )
+        ),
         case(f"POST {API}/projects", lambda _: {"json": {"name": f"project{serial()}"}}),
         case(f"POST {API}/tokens", lambda _: {"json": {"name": f"tester{serial()}"}}),
         case(f"DELETE {API}/tokens/{{id}}", lambda server: {"places": _new_token(server)}),
