@@ -1,6 +1,7 @@
 """Software defect prediction: what to test and review first, why, and how far to trust it."""
 
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from faultcast.core.lazy import lazy_exports
 from faultcast.core.version import __version__ as __version__
@@ -34,8 +35,12 @@ _EXPORTS = {
 }
 
 __all__ = list(_EXPORTS)
-__getattr__ = lazy_exports(__name__, _EXPORTS)
+_find_export = lazy_exports(__name__, _EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    return import_module(".estimators", __name__) if name == "estimators" else _find_export(name)
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__all__, "__version__", "estimators"]

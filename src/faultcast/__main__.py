@@ -1,5 +1,6 @@
 """The ``faultcast`` program, and ``python -m faultcast``."""
 
+import gc
 import io
 import os
 import sys
@@ -8,6 +9,8 @@ from contextlib import suppress
 
 def run() -> None:
     """Prepare the process before the slow imports, so that Ctrl-C is safe during them too."""
+    # Imports make many objects and no garbage, and at exit the system frees everything.
+    gc.set_threshold(50_000)
     with suppress(KeyboardInterrupt):
         from faultcast.cli import signals
 
@@ -22,6 +25,7 @@ def run() -> None:
                 raise
         finally:
             signals.finish()
+            gc.freeze()
     sys.exit(130)
 
 

@@ -2,7 +2,7 @@ import errno
 
 import pytest
 
-from faultcast.core.errors import InputError
+from faultcast.core.errors import InputError, describe
 from faultcast.core.files import atomic_write
 
 
@@ -30,3 +30,9 @@ def test_a_missing_folder_is_named(tmp_path):
 def test_a_full_disk_names_the_file(tmp_path):
     with pytest.raises(OSError, match=r"No space left.*model"), atomic_write(tmp_path / "model"):
         raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_so_does_one_that_polars_reports_with_only_a_message(tmp_path):
+    with pytest.raises(OSError, match="table") as caught, atomic_write(tmp_path / "table"):
+        raise OSError("No space left on device (os error 28)")
+    assert describe(caught.value) == f"{tmp_path / 'table'}: No space left on device."

@@ -1,7 +1,12 @@
-import pytest
+import re
+from pathlib import Path
 
+import pytest
+import typer
+
+from faultcast.cli.main import build_app
 from faultcast.core.errors import InputError
-from faultcast.core.settings import Settings, load_settings
+from faultcast.core.settings import KEYS, Settings, load_settings
 
 
 @pytest.fixture
@@ -78,3 +83,13 @@ def test_a_file_in_another_encoding_is_named(folder):
     (folder / "faultcast.toml").write_text("seed = 1", encoding="utf-16")
     with pytest.raises(InputError, match="save it as UTF-8"):
         load_settings(folder)
+
+
+def test_the_page_gives_each_setting_its_flag():
+    page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
+    commands = typer.main.get_command(build_app()).commands.values()
+    flags = {flag for command in commands for option in command.params for flag in option.opts}
+    names = {key: "--no-cache" if key == "cache" else f"--{key.replace('_', '-')}" for key in KEYS}
+    assert dict(re.findall(r"^\| `([a-z_]+)` \| (?:`(.*?)` )?\|", page, re.MULTILINE)) == {
+        key: flag if flag in flags else "" for key, flag in names.items()
+    }

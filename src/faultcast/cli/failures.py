@@ -47,7 +47,7 @@ def _usage(error: typer.TyperException) -> str:
 
 def _cause(error: BaseException) -> str:
     if isinstance(error, OSError) and error.errno == errno.ENOSPC and not error.filename:
-        return f"{describe(error)} Check the disks of the temporary folder and of the cache."
+        return f"{describe(error)} Check the temporary folder, the cache and the output."
     if isinstance(error, FaultcastError | OSError):
         return describe(error)
     if isinstance(error, MemoryError):

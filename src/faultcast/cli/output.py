@@ -1,5 +1,6 @@
 """Where a command's report goes, and in which format."""
 
+import errno
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +14,7 @@ from faultcast.cli.console import say
 from faultcast.core.errors import InputError
 from faultcast.core.files import atomic_write, check_writable
 from faultcast.core.report import Report
-from faultcast.reports.formats import SUFFIXES, render
+from faultcast.reports.formats import SUFFIXES, render_bytes
 
 ROW_FORMATS = ("text", "json", "csv", "xlsx", "markdown")
 STANDARD_OUTPUT = Path("-")
@@ -124,13 +125,7 @@ def _write_standard_output(content: bytes) -> None:
             rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.flush()
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            raise BrokenPipeError from error  # That is how Windows reports a closed pipe.
         error.filename = "standard output"
         raise
-
-
-def render_bytes(report: Report, format: str) -> bytes:
-    if format != "xlsx":
-        return render(report, format).encode()
-    from faultcast.reports import formats
-
-    return formats.render_bytes(report, format)

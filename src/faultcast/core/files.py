@@ -30,8 +30,9 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
         with path.open("ab") if _is_stream(path) else _draft_of(_followed(path)) as file:
             yield file
     except OSError as error:
-        if error.strerror:
-            error.filename = str(path)
+        # polars gives its errors only a message.
+        error.strerror = error.strerror or str(error).partition(" (os error")[0]
+        error.filename = str(path)
         raise
 
 
