@@ -7,7 +7,7 @@ import joblib
 
 from faultcast.core import parallel
 from faultcast.core.errors import FaultcastError
-from faultcast.core.parallel import parallel_map
+from faultcast.core.parallel import parallel_map, stream_map
 
 
 def test_an_error_or_a_crash_costs_only_its_item():
@@ -46,3 +46,9 @@ def test_an_early_worker_joins_at_once_with_its_module_loaded(monkeypatch):
         )
         with closing(seen):
             assert any(loaded for _, loaded in seen)
+
+
+def test_a_stream_keeps_its_order_though_this_process_helps():
+    found = list(stream_map(lambda n: (n, os.getpid()), iter(range(20)), jobs=2))
+    assert [n for n, _ in found] == list(range(20))
+    assert len({pid for _, pid in found}) == 2

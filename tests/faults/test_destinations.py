@@ -83,7 +83,7 @@ def test_text_is_not_written_under_another_formats_name(cli, name):
 
 
 def test_a_full_disk_costs_the_output_with_its_name_but_the_cache_only_a_note(cli, monkeypatch):
-    def full(_):
+    def full(*_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     story = ScriptedRepository("repo")
@@ -91,7 +91,7 @@ def test_a_full_disk_costs_the_output_with_its_name_but_the_cache_only_a_note(cl
     metrics_frame().write_csv("t.csv")
     Path("out").mkdir()
     Path("out/kept.arff").write_bytes(b"old")
-    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(Path, "replace", full)
     run = cli("scan", story.build())
     assert (run.code, "not cached" in run.err) == (0, True)
     for command in [

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 from faultcast.core import toml, workbooks
-from faultcast.datasets import bug_exports
 from faultcast.datasets.snapshots import text
 from faultcast.datasets.tables.limits import Limits
 from faultcast.evaluation.protocols import MAX_REPEATS
 from faultcast.history.cache import DEFAULT_MEGABYTES
 from faultcast.history.mining import diff_stream, patches, store
+from faultcast.history.own_files import MAX_EXPORT_BYTES
 from faultcast.models import storage
 from faultcast.reports.annotations import MAX_ANNOTATIONS
 from faultcast.server import guard
@@ -32,7 +32,7 @@ def test_the_page_states_the_numbers_in_the_code():
         "Nested `#if`": preprocessor._DEEPEST_CONDITIONAL,
         "Added files, and deleted files, in a commit": patches.RENAME_CANDIDATES,
         "A commit's patches": diff_stream.MOST_BYTES_FOR_MOVES,
-        "A bug export": bug_exports.MAX_EXPORT_BYTES,
+        "A bug export": MAX_EXPORT_BYTES,
         "The cache": DEFAULT_MEGABYTES * UNITS["MiB"],
         "A TOML file": toml.MAX_TOML_BYTES,
         "Parts of a dotted key": toml.MAX_KEY_DEPTH,

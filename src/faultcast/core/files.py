@@ -22,12 +22,15 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
-    """Open a file that replaces ``path`` only once it is complete. A link is followed."""
+def atomic_write(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
+    """Open a file that replaces ``path`` only once it is complete. A link is followed.
+
+    Unless ``durable``, this does not wait for the disk, so a power cut may damage the file.
+    """
     path = Path(path)
     check_writable(path)
     try:
-        with path.open("ab") if _is_stream(path) else _draft_of(_followed(path)) as file:
+        with path.open("ab") if _is_stream(path) else _draft_of(path, durable) as file:
             yield file
     except OSError as error:
         # polars gives its errors only a message.
@@ -37,15 +40,17 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _draft_of(target: Path) -> Iterator[BinaryIO]:
+def _draft_of(path: Path, durable: bool) -> Iterator[BinaryIO]:
+    target = _followed(path)
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

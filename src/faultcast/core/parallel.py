@@ -1,18 +1,18 @@
 """Map work over this machine's cores, or over a Dask cluster."""
 
-import os
 import sys
 import threading
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from faultcast.core.errors import InputError
 from faultcast.core.progress import showing_progress
-from faultcast.core.workers import Worker, follow_parent, starting_workers
+from faultcast.core.workers import Worker
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -83,25 +83,36 @@ def early_worker(module: str, jobs: int | None) -> Iterator[None]:
 def stream_map(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
 ) -> Iterator[Result]:
-    """Like ``map``, in other processes. Only a few items are read ahead, which bounds memory."""
-    from joblib import Parallel, delayed
+    """Like ``map``, on all cores. Only a few items are read ahead, which bounds memory.
 
-    parallel = Parallel(
-        jobs or -1,
-        backend="loky",
-        return_as="generator",
-        batch_size=1,
-        initializer=follow_parent,
-        initargs=(os.getpid(),),
-    )
-    with starting_workers():
-        results = parallel(map(delayed(function), items))
+    This process takes each item that no worker has room for, so no core waits for a start-up.
+    """
+    from joblib import cpu_count
+
+    # A worker is in the queue once for each item that it has room for: one running, one waiting.
+    workers = [Worker() for _ in range((jobs or cpu_count()) - 1)]
+    free = deque(workers * 2)
+    results: deque[Future[Result]] = deque()
+
+    def make_room(worker: Worker, _: object) -> None:
+        free.append(worker)
+
     try:
-        for result in results:  # noqa: UP028 (`yield from` would close it, with a warning)
-            yield result
+        for item in items:
+            if free:
+                worker = free.popleft()
+                results.append(worker.submit(function, item))
+                results[-1].add_done_callback(partial(make_room, worker))
+            else:
+                results.append(Future())
+                results[-1].set_result(function(item))
+            while results and results[0].done():
+                yield results.popleft().result()
+        while results:
+            yield results.popleft().result()
     finally:
-        with warnings.catch_warnings(action="ignore"):
-            results.close()
+        for worker in workers:
+            worker.stop()
 
 
 def _attempt(function: Callable[[Any], Any], item: Any) -> Any:

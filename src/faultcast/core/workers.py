@@ -34,14 +34,14 @@ class Worker:
 
     def preload(self, module: str) -> None:
         """Start the process and have it import a module, without waiting for that."""
-        self._submit(_import, module)
+        self.submit(_import, module)
 
     def call(self, function: Callable[[Any], Any], item: Any) -> Any:
         """The result, or the exception."""
         from joblib.externals.loky import BrokenProcessPool
 
         try:
-            return self._submit(function, item).result()
+            return self.submit(function, item).result()
         except BrokenProcessPool as error:
             with self._changing:
                 self._executor = None
@@ -61,12 +61,13 @@ class Worker:
                 self._scratch.cleanup()
             self._executor = None
 
-    def _submit(self, function: Callable[[Any], Any], item: Any) -> Any:
+    def submit(self, function: Callable[[Any], Any], item: Any) -> Any:
+        """Queue a call, and return its future."""
         with self._changing:
             if self.stopped.is_set():
                 raise FaultcastError("The worker was stopped.")
             self._executor = self._executor or self._new_executor()
-            with starting_workers():
+            with _starting_workers():
                 return self._executor.submit(function, item)
 
     def _new_executor(self) -> Any:
@@ -78,7 +79,7 @@ class Worker:
         )
         environment = _ONE_THREAD | {"TMPDIR": self._scratch.name}
         return ProcessPoolExecutor(
-            1, initializer=follow_parent, initargs=(os.getpid(),), env=environment
+            1, initializer=_follow_parent, initargs=(os.getpid(),), env=environment
         )
 
 
@@ -87,7 +88,7 @@ def _import(module: str) -> None:
 
 
 @contextmanager
-def starting_workers() -> Iterator[None]:
+def _starting_workers() -> Iterator[None]:
     """Processes started within are deaf to Ctrl-C from birth, and so print no traceback."""
     if sys.platform == "win32":
         yield
@@ -102,7 +103,7 @@ def starting_workers() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def follow_parent(parent: int) -> None:
+def _follow_parent(parent: int) -> None:
     """End this worker when its parent is killed, and leave Ctrl-C to the parent."""
     import psutil
 

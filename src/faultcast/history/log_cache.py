@@ -67,7 +67,7 @@ class LogCache:
         first = self._store.run("rev-list", "--first-parent", "--max-parents=0", tip).strip()
         if first == root:
             return nothing, 0
-        with suppress(OSError, InputError), atomic_write(self._pointer) as file:
+        with suppress(OSError, InputError), atomic_write(self._pointer, durable=False) as file:
             file.write(first)
         cached = self._read(first)
         return (cached, self._shared(cached.log, tip)) if cached else (nothing, 0)
@@ -77,7 +77,7 @@ class LogCache:
         if (path := self._entry(cached.log.commits.sha[0].encode())) is None:
             return []
         try:
-            with atomic_write(path) as file:
+            with atomic_write(path, durable=False) as file:
                 np.savez(file, allow_pickle=False, **_to_arrays(cached))
         except (OSError, InputError) as error:
             cause = getattr(error, "strerror", None) or "it cannot be written"

@@ -28,8 +28,8 @@ def data_folder() -> Path:
         return expand_home(local)
     from faultcast.history.cache import cache_folder
 
-    cache = cache_folder(Settings())
-    assert cache is not None, "the cache is on by default"
+    if (cache := cache_folder(Settings())) is None:
+        raise InputError("There is no home folder to keep public data in. Set FAULTCAST_CACHE.")
     return cache / "datasets"
 
 
