@@ -3,14 +3,16 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.metrics import pairwise_distances_chunked
+from sklearn.metrics import euclidean_distances
+from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import check_random_state
 
-from faultcast.core.arrays import Floats
+from faultcast.core.arrays import Bools, Floats
 from faultcast.estimators.base import ProbabilisticClassifier
 from faultcast.estimators.parameters import check_counts
 
-_WORKING_MEGABYTES = 16
+_SPARE = 9
+_BATCH_ROWS = 128
 # Equal distances differ in their last bits, and by how many rows are scored at once.
 _TIE, _SAME = 1e-9, 1e-13
 
@@ -54,17 +56,19 @@ class NearestNeighbours(ProbabilisticClassifier):
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        chunks = pairwise_distances_chunked(
-            self._scoring_data(X),
-            self.rows_,
-            reduce_func=self._vote,
-            working_memory=_WORKING_MEGABYTES,
-            squared=True,
-        )
-        return np.vstack(list(chunks))
-
-    def _vote(self, distances: Floats, start: int) -> Floats:
-        last = min(self.n_neighbors, len(self.rows_)) - 1
-        reach = np.partition(distances, last, axis=1)[:, [last]]
-        votes = (distances <= reach * (1 + _TIE) + _SAME) @ self.votes_
+        X, last = self._scoring_data(X), min(self.n_neighbors, len(self.rows_)) - 1
+        search = NearestNeighbors(algorithm="brute", metric="sqeuclidean").fit(self.rows_)
+        distances, nearest = search.kneighbors(X, min(last + _SPARE, len(self.rows_)))
+        voting = _within(distances, distances[:, [last]])
+        votes = (voting[:, :, None] * self.votes_[nearest]).sum(axis=1)
+        # Where a tie runs on past the spare neighbours, every training row is looked at.
+        tied = np.flatnonzero(voting[:, -1])
+        for start in range(0, len(tied), _BATCH_ROWS):
+            rows = tied[start : start + _BATCH_ROWS]
+            to_all = euclidean_distances(X[rows], self.rows_, squared=True)
+            votes[rows] = _within(to_all, distances[rows, last, None]) @ self.votes_
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
+
+
+def _within(distances: Floats, reach: Floats) -> Bools:
+    return distances <= reach * (1 + _TIE) + _SAME
