@@ -34,7 +34,9 @@ def _standardised() -> Steps:
     return [("scale", StandardScaler())]
 
 
-def _ensembles_of(name: str, title: str, forest: Callable[[int | None], Any]) -> dict[str, Recipe]:
+def _ensembles_of(
+    name: str, title: str, forest: Callable[[int | None], Any], resample: bool = False
+) -> dict[str, Recipe]:
     """``forest`` makes a member with that many threads. Boosting can only fit one at a time."""
     return {
         f"bagged-{name}": Recipe(
@@ -44,7 +46,7 @@ def _ensembles_of(name: str, title: str, forest: Callable[[int | None], Any]) ->
         ),
         f"boosted-{name}": Recipe(
             f"AdaBoost.M1 of {title}",
-            lambda: estimators.AdaBoostM1Classifier(forest(-1)),
+            lambda: estimators.AdaBoostM1Classifier(forest(-1), resample=resample),
             paper=PAPER,
         ),
     }
@@ -91,7 +93,8 @@ RECIPES = {
         lambda: estimators.CascadeGeneralizationClassifier(_forest_pa(n_jobs=-1)),
         paper=PAPER,
     ),
-    **_ensembles_of("cs-forest", "CS-Forest", _cs_forest),
+    # Nothing in CS-Forest is random, and boosted on weights alone it ranks worse.
+    **_ensembles_of("cs-forest", "CS-Forest", _cs_forest, resample=True),
     **_ensembles_of("forest-pa", "ForestPA", _forest_pa),
     **_ensembles_of(
         "functional-tree", "a functional tree", lambda _: estimators.FunctionalTreeClassifier()
