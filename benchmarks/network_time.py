@@ -1,6 +1,6 @@
 """Time of a ten-fold `faultcast evaluate` of each network, against a random forest of 100 trees.
 
-python benchmarks/network_time.py TABLE
+python -m benchmarks.network_time TABLE
 
 Each runs in a new process, so imports and compilation count. CPU time needs Linux or macOS.
 """

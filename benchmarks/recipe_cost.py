@@ -1,6 +1,6 @@
 """Time and peak memory to fit recipes once, against a random forest of 100 trees.
 
-python benchmarks/recipe_cost.py TABLE... [--recipes NAME...]
+python -m benchmarks.recipe_cost TABLE... [--recipes NAME...]
 
 Several tables are fused. Each recipe, by default every one, has a process of its own, which
 first fits a few rows so that imports and compilation are not timed. Needs Linux or macOS.
