@@ -1,6 +1,6 @@
 """Trains the fix-message model, and measures it on projects that it was not trained on.
 
-    python benchmarks/fix_messages/train.py fix-messages.csv [--write]
+    python -m benchmarks.fix_messages.train fix-messages.csv [--write]
 
 The table has the columns source, project, message and is_fix. The measured decision is that of
 ``classify_messages``: conventions first, then the model. The vocabulary, penalty and threshold
