@@ -104,7 +104,7 @@ def test_more_code_is_more_risk_however_much_it_is(tmp_path):
     story.build()
     histories = (read_history(tmp_path, f"{files}-{lines}") for files, lines in sizes)
     odds = [ChangeRiskModel.unadapted(PRIOR).change_odds(change_set(h))[-1] for h in histories]
-    assert odds == sorted(odds)
+    assert odds == sorted(set(odds))
 
 
 @pytest.mark.parametrize("written", ["90", "101%", "p101", "-0.1", "nan", "high", "", True])

@@ -128,6 +128,28 @@ def test_functions_and_deleted_files_have_places(diff):
     assert places == {"src/plan.py": ("modified", 4), STURDY[1]: ("deleted", 1)}
 
 
+def test_tests_inside_a_rust_file_count_as_tests(tmp_path):
+    def source(steps, tests):
+        body = "".join(f"    step({n});\n" for n in range(steps))
+        checks = "".join(f"    #[test]\n    fn check{n}() {{\n    }}\n" for n in range(tests))
+        return {"lib.rs": f"#[cfg(test)]\nmod tests {{\n{checks}}}\nfn run() {{\n{body}}}\n"}
+
+    story = ScriptedRepository(tmp_path)
+    for steps, tests in (1, 1), (200, 1), (400, 3):
+        story.commit("Add steps", source(steps, tests))
+    untested, tested = (faultcast.diff(story.build(), f"HEAD~{n}^!") for n in (1, 0))
+    assert (len(advice(untested, "untested")), advice(tested, "untested")) == (1, [])
+    assert [row["name"] for row in tested["functions"]] == ["run"]
+
+
+def test_code_that_only_moves_is_said_to(tmp_path):
+    story = ScriptedRepository(tmp_path)
+    story.commit("Start", {"a.py": code(*range(200))})
+    story.commit("Split", {"a.py": code(*range(120)), "b.py": code(*range(120, 200))})
+    reasons = faultcast.diff(story.build(), "HEAD~1")["reasons"]
+    assert "adds 80 lines of code and removes 80, mostly moved among 2 files" in reasons
+
+
 def test_each_scores_every_commit_in_order(diff, project):
     docs, large, tiny = diff("several", each=True)["commits"]
     shas = project.git("rev-list", "--reverse", "main..several").split()
@@ -159,6 +181,7 @@ def test_cached_labels_follow_the_settings(diff, project):
     denied = [fix["sha"] for fix in faultcast.fixes(project.path)["fixes"]][::2]
     assert diff("risky") == diff("risky") == diff("risky", cache=False)
     assert diff("risky", not_fixes=denied) == diff("risky", not_fixes=denied, cache=False)
+    assert diff("risky", not_fixes=denied)["risk"] != diff("risky")["risk"]
 
 
 def test_staged_changes_are_scored_and_the_repository_is_left_alone(cli, project, tmp_path):
@@ -254,7 +277,7 @@ def test_a_change_whose_content_is_missing_is_refused(cli, tmp_path):
     assert "lacks the content of a.py" in result.err
 
 
-def test_a_warm_diff_imports_no_heavy_library(project):
+def test_a_diff_imports_no_heavy_library(project):
     script = (
         "import sys, faultcast; faultcast.diff(sys.argv[1], 'main..risky'); "
         "print(*{'sklearn', 'scipy', 'polars', 'pandas', 'numba', 'jax'} & sys.modules.keys())"

@@ -30,11 +30,15 @@ def shape(history: History, rows: Ints) -> dict[str, Floats]:
     hunk_sizes = np.sort(paired(hunks.change, _size_key(hunks.old_count, hunks.new_count)))
     sizes = paired(changes.commit[rows], _size_key(changes.deleted[rows], changes.added[rows]))
     _, size, alike = np.unique(sizes, return_inverse=True, return_counts=True)
+    carries = history.log.carries
+    from_elsewhere = carries.source != changes.base[carries.change]
+    moved = np.bincount(carries.change, carries.count * from_elsewhere, len(changes))[rows]
     return {
         "added": changes.added[rows] * 1.0,
         "deleted": changes.deleted[rows] * 1.0,
         "code_added": changes.code_added[rows] * 1.0,
         "code_deleted": changes.code_deleted[rows] * 1.0,
+        "code_unmoved": changes.code_added[rows] * (1 - moved / np.maximum(changes.added[rows], 1)),
         "hunks": over_hunks(np.ones(len(hunks.change))),
         "distinct_hunks": over_hunks(np.diff(hunk_sizes, prepend=NONE) != 0),
         "files_alike": alike[size] * 1.0,

@@ -1,8 +1,8 @@
 """Why a change is risky: the families of features that raise its odds most, with their evidence."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 import numpy as np
 
@@ -45,7 +45,8 @@ def _size(facts: Facts) -> str:
     said = f"adds {counted(added, 'line')}" if added else f"removes {counted(deleted, 'line')}"
     said += f" of code and removes {deleted:,.0f}" if added and deleted else " of code"
     if (files := facts.edits.stop - facts.edits.start) > 1:
-        return f"{said}, in {files:,} files"
+        mostly_moved = facts.total("code_unmoved") < added / 2
+        return f"{said}, {'mostly moved among' if mostly_moved else 'in'} {files:,} files"
     return f"{said}, in {places:,.0f} places" if places > 1 else said
 
 
@@ -108,10 +109,8 @@ class Explanation:
         typical = np.median(model.prior.inputs(past)[one_each], axis=0) if len(past) else 0.0
         lost = []
         for patterns, _ in FAMILIES:
-            members = [
-                any(fnmatchcase(name, pattern) for pattern in patterns.split())
-                for name in model.prior.features.tolist()
-            ]
+            family = re.compile(patterns.replace("*", ".*").replace(" ", "|"))
+            members = [bool(family.fullmatch(name)) for name in model.prior.features.tolist()]
             lost.append(self.odds - model.odds(np.where(members, typical, inputs)))
         self._lost: Floats = np.stack(lost, axis=1)
 
