@@ -1,5 +1,6 @@
 """One job, in a process of its own: any training it asks for, then rescoring."""
 
+import gc
 import os
 import signal
 import threading
@@ -28,9 +29,12 @@ _LEARNERS_FAULTS = (
 
 def work(settings: ServerSettings, lease: Lease) -> None:
     """The process's entry point. It ends with the server, and leaves Ctrl-C to it."""
+    # Importing the learners makes many objects and no garbage.
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_server, daemon=True).start()
     run_job(Service(settings), lease)
+    gc.freeze()
 
 
 def run_job(service: Service, lease: Lease) -> None:
