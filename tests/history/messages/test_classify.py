@@ -101,3 +101,9 @@ def test_training_carries_over_to_other_projects(public):
 
     assert held_out_f1(labels[fit]) > 0.78
     assert held_out_f1(np.random.default_rng(0).permutation(labels[fit])) < 0.6
+
+
+def test_a_link_to_a_ticket_counts_as_the_ticket():
+    linked = "https://issues.example.invalid/browse/APP-12?focus=1 - close the socket"
+    first, second = classify_messages([linked, "URL APP-12 - close the socket"]).score
+    assert first == second

@@ -58,8 +58,8 @@ _BOILERPLATE = re.compile(
     r"|\[[\w ]+\||[0-9a-f]{7,12} \[|closes #\d+ from ).*|(?s:<!--.*?(?:-->|\Z))",
     re.IGNORECASE | re.MULTILINE,
 )
-# The labelled messages have this word for a link.
-_LINK, _LINK_WORD = re.compile(r"https?://\S+"), "URL"
+# The labelled messages have this word for a link. One to a ticket still names the ticket.
+_LINK, _LINK_WORD = re.compile(r"https?://(?:\S{0,200}?/([A-Z]{2,20}-\d+))?\S*"), r"URL \1"
 # GitHub lists a squashed branch's commits in the body; "* fix review notes" is not its purpose.
 _SQUASHED = re.compile(r"\(#\d+\)\s*$")
 _SQUASHED_COMMIT = re.compile(r"^\* .*", re.MULTILINE)
