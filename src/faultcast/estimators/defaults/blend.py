@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.base import ProbabilisticClassifier, draw_seed
 from faultcast.estimators.defaults.kernel import KernelLogistic
-from faultcast.estimators.defaults.ratio_forest import RatioForest
+from faultcast.estimators.defaults.ratio_forest import RatioForests
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
 
 MAX_FEATURES = 256
@@ -57,7 +57,7 @@ class BlendClassifier(ProbabilisticClassifier):
         line = LogisticRegression(C=0.01, tol=1e-3).fit(scaled, y)
         self.coef_, self.intercept_ = line.coef_[0], float(line.intercept_[0])
         self.kernel_ = KernelLogistic().fit(scaled, y, seed)
-        self.forest_ = RatioForest().fit(logs, y, self.n_estimators, seed, self.n_jobs)
+        self.forest_ = RatioForests().fit(logs, y, self.n_estimators, seed, self.n_jobs)
         return self
 
     def predict_proba(self, X: Any) -> Floats:

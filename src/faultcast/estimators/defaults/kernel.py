@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.defaults.ranks import RankScale
 
-_LANDMARKS = 500
+_LANDMARKS = 600
 _MAX_ROWS = 30_000
-_LENGTH_SCALE = 0.9
+_LENGTH_SCALE = 1.5
 _SHARED_VARIANCE = 0.05
 
 
@@ -37,7 +37,7 @@ class KernelLogistic:
         among = self._similarity(self.landmarks_) + 1e-6 * np.eye(len(self.landmarks_))
         root = cholesky(among, lower=True)
         basis = solve_triangular(root, self._similarity(views @ self.axes_).T, lower=True).T
-        line = LogisticRegression(C=3, tol=1e-3, max_iter=200).fit(basis, y[rows])
+        line = LogisticRegression(C=10, tol=1e-3, max_iter=200).fit(basis, y[rows])
         self.weights_ = solve_triangular(root.T, line.coef_[0])
         self.intercept_ = float(line.intercept_[0])
         return self

@@ -9,15 +9,33 @@ from faultcast.core.arrays import Floats, Ints
 from faultcast.estimators.defaults.ranks import RankScale
 
 _MAX_PAIRS = 100
-_SHRINKAGE = 8.0
+_SHRINKAGE = 2.0
+# Which pairs are drawn is a large part of a forest's luck, so several draws share the trees.
+_DRAWS = 4
 # Leaves grow with the table, which bounds the size of a tree and costs no accuracy.
 _ROWS_PER_LEAF_ROW = 2000
 
 
+class RatioForests:
+    """The mean of a few forests, each with pairs of its own."""
+
+    def fit(self, logs: Floats, y: Ints, n_trees: int, seed: int, n_jobs: int | None) -> Self:
+        shares = np.bincount(np.arange(n_trees) % _DRAWS).tolist()
+        seeds = np.random.SeedSequence(seed).generate_state(len(shares)).tolist()
+        self.members_ = [
+            RatioForest().fit(logs, y, trees, own_seed, n_jobs)
+            for trees, own_seed in zip(shares, seeds, strict=True)
+        ]
+        return self
+
+    def risk(self, logs: Floats) -> Floats:
+        return np.asarray(np.mean([member.risk(logs) for member in self.members_], axis=0))
+
+
 class RatioForest:
     """Code metrics all rise with size, so their ratios, such as comments per line, carry what
-    size does not. Half of the added columns are ratios of related metrics, and half are one
-    metric's excess over what another predicts.
+    size does not. Two in three of the added columns are ratios of related metrics, and the rest
+    are one metric's excess over what another predicts.
     """
 
     def fit(self, logs: Floats, y: Ints, n_trees: int, seed: int, n_jobs: int | None) -> Self:
@@ -44,6 +62,13 @@ class RatioForest:
             sum(tree.value[:, 0, -1][tree.apply(rows)] for tree in trees) / len(trees)
         )
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # ``risk`` skips the check that would stop a tree from reading past a row's end.
+        width = len(state["ranks_"].knots_)
+        if any(member.n_features_in_ != width for member in state["forest_"].estimators_):
+            raise ValueError("a forest's trees do not fit its columns")
+        self.__dict__.update(state)
+
     def _draw_pairs(self, logs: Floats, generator: np.random.Generator) -> None:
         centred = logs - logs.mean(axis=0)
         covariance = centred.T @ centred + 1e-9 * np.eye(logs.shape[1])
@@ -53,10 +78,8 @@ class RatioForest:
         count = min(len(first), logs.shape[1], _MAX_PAIRS)
         # Weighted sampling without replacement: the largest of u ** (1 / weight).
         keys = np.log(generator.random(len(first))) / (np.maximum(correlation, 0) ** 2 + 1e-9)
-        ratios, excesses = (
-            np.argsort(-keys)[: 3 * count // 2],
-            generator.permutation(len(first))[:count],
-        )
+        ratios = np.argsort(-keys)[: 2 * count]
+        excesses = generator.permutation(len(first))[:count]
         slopes = covariance[first, second] / variance[second]
         self.pairs_ = np.array([first, second])[:, np.append(ratios, excesses)]
         self.slopes_ = np.append(np.ones(len(ratios)), slopes[excesses])
