@@ -13,11 +13,12 @@ def backtest(
     repo: RepositoryArgument = Path(),
     *,
     level: Annotated[
-        str, typer.Option("--level", metavar="LEVEL", help="file, function or commit.")
+        str,
+        typer.Option("--level", metavar="LEVEL", help="What to rank: file, function or commit."),
     ] = "file",
     dates: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="How many past dates, a year apart; default 4."),
+        typer.Option(min=1, metavar="N", help="How many past dates, a year apart. Default: 4."),
     ] = None,
     budget: BudgetOption = None,
     format: FormatOption = None,

@@ -18,7 +18,7 @@ def scan(
     repo: RepositoryArgument = Path(),
     *,
     level: Annotated[
-        str, typer.Option("--level", metavar="LEVEL", help="file or function.")
+        str, typer.Option("--level", metavar="LEVEL", help="What to rank: file or function.")
     ] = "file",
     budget: BudgetOption = None,
     format: Annotated[str | None, format_option(FORMATS)] = None,

@@ -13,6 +13,7 @@ MAX_REASONS = 3
 # A family is worth naming once it raises the expected fixes by a tenth.
 LEAST_CONTRIBUTION = np.log(1.1)
 _LEAST_ADDED_LINES = 10
+_SHORT = 50
 _SIMILAR_CODE = ("vocabulary", "similar code is")
 
 
@@ -137,7 +138,9 @@ def _todos(facts: _Facts) -> str | None:
 
 def _unremarkable(facts: _Facts) -> str:
     lines, quiet = counted(facts["lines"], "line"), lasting(facts["days_since_change"])
-    return f"nothing stands out: {lines}, changed {quiet} ago"
+    # Such rows lead a reading list, for their risk per line.
+    verdict = "quick to read" if facts["lines"] <= _SHORT else "nothing stands out"
+    return f"{verdict}: {lines}, changed {quiet} ago"
 
 
 _WORDINGS: dict[str, Callable[[_Facts], str | None]] = {
