@@ -156,7 +156,7 @@ def test_a_file_over_the_limit_is_left_out_with_a_note(story):
     story.commit("Add a table", {"table.c": b"1,\n" * (store.MAX_FILE_BYTES // 3 + 1)})
     history = read_history(story.build())
     assert history.tree().path == ["app.py"]
-    assert history.notes == ["Left out the lines of file versions that are over 8 MB: table.c."]
+    assert history.notes == ["Left out the lines of file versions that are over 8 MiB: table.c."]
 
 
 def test_a_huge_commit_keeps_its_renames(tmp_path):
