@@ -142,6 +142,15 @@ def test_tests_inside_a_rust_file_count_as_tests(tmp_path):
     assert [row["name"] for row in tested["functions"]] == ["run"]
 
 
+def test_a_merged_branch_is_its_authors_and_not_the_mergers(tmp_path):
+    story = ScriptedRepository(tmp_path)
+    story.commit("Start", {"a.py": code(*range(50))})
+    story.branch("topic")
+    story.append("Add an option", "a.py", branch="topic", author="b")
+    story.merge("topic")
+    assert advice(faultcast.diff(story.build(), "HEAD~1"), "reviewer") == [("a.py", "author-a")]
+
+
 def test_code_that_only_moves_is_said_to(tmp_path):
     story = ScriptedRepository(tmp_path)
     story.commit("Start", {"a.py": code(*range(200))})

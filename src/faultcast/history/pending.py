@@ -16,6 +16,8 @@ from faultcast.history.read import build_history, extend_verdicts
 from faultcast.history.records import History
 from faultcast.history.repository import Repository
 
+_AS_WRITTEN = ("--date=raw", "--no-use-mailmap")
+
 
 def with_commits(history: History, head: str) -> History:
     """The history, followed by each commit of ``head`` that it lacks."""
@@ -27,9 +29,9 @@ def with_commits(history: History, head: str) -> History:
 def with_change(history: History, head: str | None = None) -> History:
     """The history, followed by one commit that leads from its revision to ``head``.
 
-    That commit exists only here. It has the author and date of ``head``, and the messages of
-    the commits that it stands for. Without ``head`` it holds the staged changes, made now by
-    the configured user.
+    That commit exists only here. It has the date of ``head``, the messages of the commits that it
+    stands for, and the author of the last of them that is not a merge. Without ``head`` it holds
+    the staged changes, made now by the configured user.
     """
     repository = history.repository
     with repository.store() as store:
@@ -39,10 +41,14 @@ def with_change(history: History, head: str | None = None) -> History:
         else:
             tip = repository.resolve(head)
             form = "--format=%T%n%an <%ae> %ad%n%cn <%ce> %cd"
-            facts = store.run("log", "-1", "--date=raw", "--no-use-mailmap", form, tip, "--")
+            facts = store.run("log", "-1", *_AS_WRITTEN, form, tip, "--")
             tree, author, committer = facts.split(b"\n")[:3]
             span = f"{history.revision}..{tip}"
-            message = store.run("log", "--reverse", "--no-merges", "--format=%B", span, "--")
+            form = "--format=%an <%ae> %ad%x00%B"
+            work = store.run("log", "-z", *_AS_WRITTEN, "--no-merges", form, span, "--").split(
+                b"\0"
+            )
+            author, message = work[0] or author, b"\n".join(reversed(work[1::2]))
         commit = b"tree %s\nparent %s\nauthor %s\ncommitter %s\n\n%s" % (
             *(tree, history.revision.encode()),
             *(author, committer, message),
