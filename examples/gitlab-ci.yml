@@ -15,8 +15,9 @@ faultcast:
   script:
     # The first variable is set only in merged-results pipelines.
     - base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
-    - faultcast diff "$base..HEAD" --fail-above 100%
-    - faultcast diff "$base..HEAD" --fail-above p95 --format gitlab -o gl-code-quality-report.json
+    - limit=p95
+    - faultcast diff "$base..HEAD" --fail-above $limit --format gitlab -o gl-code-quality-report.json || true
+    - faultcast diff "$base..HEAD" --fail-above $limit
   artifacts:
     when: always
     reports:

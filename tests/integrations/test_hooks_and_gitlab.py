@@ -69,7 +69,8 @@ def test_the_gitlab_job_writes_its_report_and_fails_its_gate(run, monkeypatch):
         "CI_MERGE_REQUEST_DIFF_BASE_SHA", run("git", "rev-parse", "HEAD").stdout.strip()
     )
     run(*COMMIT, "--all")
-    script = "\n".join(job["script"]).replace("--fail-above p95", "--fail-above 1%")
-    assert run(program("bash"), "-ec", script).returncode == 1
+    script = "\n".join(job["script"]).replace("limit=p95", "limit=1%")
+    done = run(program("bash"), "-ec", script)
+    assert (done.returncode, "Failed" in done.stdout, "Passed" in done.stdout) == (1, True, False)
     issues = json.loads(Path(job["artifacts"]["reports"]["codequality"]).read_text())
     assert issues[0]["location"]["path"] == FRAGILE[0]
