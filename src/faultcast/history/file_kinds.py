@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -138,7 +139,7 @@ def classify_paths(
 
 def _sources_among(chosen: Bools, paths: Sequence[str]) -> Bools:
     sources = np.zeros(len(paths), dtype=bool)
-    sources[chosen] = [syntax_of(paths[row]) is not None for row in np.flatnonzero(chosen)]
+    sources[chosen] = [syntax_of(path) is not None for path in compress(paths, chosen.tolist())]
     return sources
 
 

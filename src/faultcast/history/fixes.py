@@ -126,12 +126,14 @@ def _named_by_merges(
     log: Log, claimed: Bools, forced: Bools, eligible: Bools, is_fix: Bools
 ) -> Iterator[tuple[int, Ints]]:
     """Merges that claim a fix which none of their commits does, each with those commits."""
-    starts, fixes_before = log.commits.branch_start, np.cumsum(is_fix) - is_fix
-    has_none = fixes_before == fixes_before[starts]
+    starts = log.commits.branch_start
+    fixes_before: Ints = np.cumsum(is_fix) - is_fix
+    has_none: Bools = fixes_before == fixes_before[starts]
     for merge in np.flatnonzero(claimed & log.commits.is_merge & (has_none | forced)).tolist():
         start = starts[merge]
         branch = start + np.flatnonzero(eligible[start:merge])
         if forced[merge]:
             yield merge, branch[~is_fix[branch]]
+        # An inner merge may have named one since.
         elif len(branch) <= MAX_BRANCH_COMMITS and not is_fix[start:merge].any():
             yield merge, branch
