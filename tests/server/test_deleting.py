@@ -16,6 +16,23 @@ def test_deleting_a_wrong_upload_brings_the_queue_back(trained):
     assert trained.send("POST", "/marks", json=marks(wrong[1:2], "clean")).status_code == 404
 
 
+def test_results_copied_from_a_wrong_table_go_with_it_but_marks_stay(trained):
+    table = metrics_table(40, seed=6, tested=False)
+    trained.upload("core", table.with_columns(defective=False))
+    trained.mark(trained.modules("core")[:1], "clean", "checked")
+    trained.upload("core", table)
+    assert trained.upload("core", table, tag="again")["clean"] == 40
+    trained.send("DELETE", "/components/core/revisions/1").raise_for_status()
+    trained.run_jobs()
+    first, *others = trained.modules("core")
+    assert first["result"] == "clean"
+    assert {(m["result"], m["earlier_result"], m["model"]) for m in others} == {(None, None, 1)}
+    assert [(r["clean"], r["queued"]) for r in trained.get("/components/core/revisions")] == [
+        (1, 0),
+        (1, sum(module["queued"] for module in others)),
+    ]
+
+
 def test_a_revision_that_returns_gets_the_current_model(trained):
     trained.upload("new", metrics_table(50, seed=9, tested=False))
     assert trained.train()["current"]

@@ -108,7 +108,9 @@ def test_missing_and_infinite_numbers_are_null_however_late_they_come(cell):
     assert loc.to_list() == [*FRAME["loc"], None]
 
 
-@pytest.mark.parametrize(("cell", "number"), [("12%", 0.12), ("(5)", -5), ("1 234,5", 1234.5)])
+@pytest.mark.parametrize(
+    ("cell", "number"), [("12%", 0.12), ("1,1 %", 0.011), ("(5)", -5), ("1 234,5", 1234.5)]
+)
 def test_formatted_numbers(cell, number):
     assert read_table(upload(f"x;bug\n{cell};1\n3;0\n")).features["x"][0] == number
 

@@ -114,7 +114,8 @@ def readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     text = text.str.replace(f"^(-{_CURRENCY}|{_CURRENCY}-)$", "0").str.replace(_CURRENCY, "")
     text = text.str.replace(r"^\(([\d., ]+)\)$|^([\d., ]+)-$", "-${1}${2}")
     digits = text.str.strip_suffix("%").str.strip_chars_end()
-    scale = pl.when(text.str.ends_with("%")).then(100.0).otherwise(1.0)
+    # Dividing 49.9 by 100 would miss the 0.499 that a workbook holds.
+    exponent = pl.when(text.str.ends_with("%")).then(pl.lit("e-2")).otherwise(pl.lit(""))
 
     def reading(mark: str, grouping: str) -> pl.Expr:
         grouped = digits.str.contains(
@@ -126,8 +127,8 @@ def readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
             .when(~digits.str.contains(grouping, literal=True))
             .then(digits)
         )
-        number = plain.str.replace(mark, ".", literal=True).cast(pl.Float64, strict=False)
-        return (number / scale).alias(mark)
+        number = plain.str.replace(mark, ".", literal=True) + exponent
+        return number.cast(pl.Float64, strict=False).alias(mark)
 
     point, comma = column.to_frame().lazy().select(reading(".", ","), reading(",", ".")).collect()
     return point.alias(column.name), comma.alias(column.name)

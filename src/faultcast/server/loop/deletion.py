@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from faultcast.server.errors import ConflictError, ForbiddenError
 from faultcast.server.loop import jobs
+from faultcast.server.loop.inheritance import take_back
 from faultcast.server.loop.projects import Project, changing
 from faultcast.server.loop.revisions import find_revision, list_revisions, reinstate
 from faultcast.server.loop.tokens import Caller
@@ -28,10 +29,13 @@ def delete_revisions(
             raise ConflictError(f"Job {job} is to learn from {component}. Cancel it, or wait.")
         for revision in chosen:
             _delete_where(connection, revisions.c.id == revision["id"])
-        left = list_revisions(connection, project, component=component)
-        if left and not left[-1]["latest"]:
-            reinstate(connection, left[-1])
-            if left[-1]["model"] != project.model:
+        for heir in list_revisions(connection, project, component=component):
+            if heir["revision"] > chosen[0]["revision"]:
+                take_back(connection, chosen[0], heir)
+        for last in list_revisions(connection, project, component=component)[-1:]:
+            if not last["latest"]:
+                reinstate(connection, last)
+            if last["model"] != project.model:
                 jobs.enqueue(connection, project, caller.name)
 
 

@@ -4,8 +4,8 @@ import polars as pl
 import sqlalchemy as sa
 
 from faultcast.server.loop.uploads import queried
-from faultcast.server.store.database import Record
-from faultcast.server.store.tables import modules
+from faultcast.server.store.database import Record, update
+from faultcast.server.store.tables import modules, revisions
 
 
 def with_earlier_results(
@@ -17,11 +17,11 @@ def with_earlier_results(
     """
     last_result = sa.func.coalesce(modules.c.result, modules.c.earlier_result, type_=sa.Text)
     known = sa.select(
-        *modules.c["name", "fingerprint", "result", "tester", "note"],
+        *modules.c["name", "fingerprint", "result", "tester", "note", "result_from"],
         last_result.label("earlier_result"),
     )
     before = queried(connection, known.where(modules.c.revision_id == earlier["id"]))
-    kept = ("result", "tester", "note")
+    kept = ("result", "tester", "note", "result_from")
     alike = before.group_by("fingerprint").agg(
         pl.first(*kept).name.prefix("last_"), results=pl.n_unique("result"), count=pl.len()
     )
@@ -44,3 +44,19 @@ def with_earlier_results(
         return rows
     results = before.select("name", "earlier_result").unique("name", keep="none")
     return rows.join(results, "name", "left", maintain_order="left")
+
+
+def take_back(connection: sa.Connection, source: Record, heir: Record) -> None:
+    """Make untested again the modules of ``heir`` whose results came from the source's table."""
+    inherited = modules.update().filter_by(revision_id=heir["id"], result_from=source["id"])
+    blank = dict.fromkeys(("result", "tester", "result_from", "earlier_result"))
+    untested = inherited.values(**blank, queued=heir["latest"], version=modules.c.version + 1)
+    lost = {
+        result: connection.execute(untested.filter_by(result=result)).rowcount
+        for result in ("defective", "clean")
+    }
+    if total := sum(lost.values()):
+        counts = {result: heir[result] - count for result, count in lost.items()}
+        queued = heir["queued"] + total * heir["latest"]
+        # No model has predicted them.
+        update(connection, revisions, heir["id"], **counts, queued=queued, model=None)

@@ -101,7 +101,8 @@ def _write(connection: sa.Connection, changes: list[tuple[Mark, Record]], tester
         wanted = module["flagged"] is not False or module["sampled"]
         queued = mark.result is None and module["latest"] and wanted
         made = {"result": mark.result, "note": mark.note, "tester": tester}
-        rows.append(made | {"module": mark.module, "version": mark.version + 1, "queued": queued})
+        state = {"version": mark.version + 1, "queued": queued, "result_from": None}
+        rows.append(made | state | {"module": mark.module})
         history.append(made | {"module_id": mark.module})
         count = counts[module["revision_id"]]
         count["queued"] += queued - module["queued"]

@@ -114,6 +114,7 @@ def add_revision(
             **{result: (rows["result"] == result).sum() for result in RESULTS.values()},
         )
         insert(connection, uploads, revision_id=id, features=features, file=upload.content)
+        rows = rows.with_columns(rows["result_from"].set(pl.Series(dataset.known), id))
         for some in rows.iter_slices(_ROWS_AT_ONCE):
             add = modules.insert().values(project_id=project.id, revision_id=id, version=0)
             connection.execute(add, some.to_dicts())
@@ -176,6 +177,7 @@ def _modules(dataset: Dataset, contents: pl.Series | None, by: str) -> pl.DataFr
             lines=lines,
             result=result,
             note=pl.lit(None, pl.String),
+            result_from=pl.lit(None, pl.Int64),
             tester=pl.when(result.is_not_null()).then(pl.lit(by)),
         )
     )

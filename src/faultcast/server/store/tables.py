@@ -132,6 +132,8 @@ modules = _table(
     sa.Column("result", sa.Text),
     sa.Column("note", sa.Text),
     sa.Column("tester", sa.Text),
+    # The id of the revision whose table gave the result; null for a tester's mark.
+    sa.Column("result_from", sa.BigInteger),
     _required("version", sa.Integer),
     sa.UniqueConstraint("revision_id", "position"),
 )
