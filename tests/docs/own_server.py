@@ -68,7 +68,6 @@ class OwnServer:
             base_url=f"{self.url}/api/v1",
             headers={"Authorization": f"Bearer {self.token}", "Connection": "close"},
             timeout=PATIENCE,
-            verify=False,
             trust_env=False,
         )
 
