@@ -1,9 +1,10 @@
 """Time every command, recipe and endpoint at three sizes, each beside its peer.
 
-    python -m benchmarks.timings [PART...] [--match TEXT] [--work FOLDER]
+    python -m benchmarks.timings [PART...] [--match REGEX] [--work FOLDER]
 
-It prints CPU time, wall time and peak memory as Markdown. The whole takes about 20 CPU minutes,
-and needs Linux or macOS. With --work, a run that was stopped goes on where it was.
+It prints CPU time, wall time and peak memory as Markdown. The whole takes about 25 CPU minutes,
+and needs Linux or macOS. With --work, a run that was stopped goes on where it was. Leave the
+source alone meanwhile: an edit empties the caches that the warm cases start from.
 `reproduce` reads five public tables: from FAULTCAST_DATA, or else it downloads them.
 """
 

@@ -146,8 +146,10 @@ def _table_cases():
             "predict {kept}/model {input} --format csv",
             function("predict", "{kept}/model", "{input}"),
             SCORING,
+            "every row",
             before=trained,
         ),
+        *both("predict {kept}/model {input}", None, SCORING, "riskiest rows", before=trained),
         *both(
             f"evaluate {logistic}",
             function("evaluate", "{input}", "logistic", jobs=1),
