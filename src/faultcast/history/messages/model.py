@@ -29,7 +29,8 @@ class TextModel:
     def score(self, subject: str, body: str) -> float:
         weight = self.weights.get
         terms = message_terms(subject, body).items()
-        log_odds = self.bias + sum([weight(term, 0.0) * strength for term, strength in terms])
+        # The order of the terms differs from one process to the next, and must not show.
+        log_odds = self.bias + math.fsum([weight(term, 0.0) * strength for term, strength in terms])
         return (1 + math.tanh(log_odds / 2)) / 2
 
 

@@ -91,7 +91,7 @@ def conventional_verdict(subject: str, body: str) -> Verdict | None:
         return 0.05, "lands a reverted commit again"
     if _REVERT.match(subject) or _REVERTED.search(body):
         return 0.8, "reverts a commit"
-    if (tidying := _SLIPS.search(subject) or _UPKEEP.search(subject)) and not _HARM.search(subject):
+    if (tidying := _tidying(subject)) and not _HARM.search(subject):
         return _refusal(subject, f'tidying: "{tidying[0]}"')
     if conventional := _CONVENTIONAL.match(subject):
         kind, scope = conventional["type"].lower(), (conventional["scope"] or "").lower()
@@ -107,6 +107,12 @@ def conventional_verdict(subject: str, body: str) -> Verdict | None:
     if stated == {False} and not _CLAIM.search(subject):
         return _refusal(subject, "")
     return None
+
+
+def _tidying(subject: str) -> re.Match[str] | None:
+    lowered = subject.lower()
+    may_be_upkeep = "fix" in lowered or lowered.startswith("[ci]")
+    return _SLIPS.search(subject) or (_UPKEEP.search(subject) if may_be_upkeep else None)
 
 
 def _refusal(subject: str, evidence: str) -> Verdict:

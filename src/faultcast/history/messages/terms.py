@@ -54,10 +54,11 @@ _WORD = re.compile(r"fixed-[a-z]+|[a-z]+(?:'t)?")
 # What tools and pull-request templates write: trailers, headings, questions, boxes that are not
 # ticked, lists of choices, and the commits that a script squashed.
 _BOILERPLATE = re.compile(
-    r"^(?:[a-z]+(?:-[a-z]+)+: |\(cherry picked|#{1,6} |[-*] (?:\[ \]|[^\n?]{0,120}\?(?: |$))"
-    r"|\[[\w ]+\||[0-9a-f]{7,12} \[|closes #\d+ from ).*|(?s:<!--.*?(?:-->|\Z))",
+    r"\n(?:[a-z]++(?:-[a-z]+)+: |\(cherry picked|#{1,6} |[-*] (?:\[ \]|[^\n?]{0,120}\?(?: |$))"
+    r"|\[[\w ]+\||[0-9a-f]{7,12} \[|closes #\d+ from ).*",
     re.IGNORECASE | re.MULTILINE,
 )
+_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # The labelled messages have this word for a link. One to a ticket still names the ticket.
 _LINK, _LINK_WORD = re.compile(r"https?://(?:\S{0,200}?/([A-Z]{2,20}-\d+))?\S*"), r"URL \1"
 # GitHub lists a squashed branch's commits in the body; "* fix review notes" is not its purpose.
@@ -96,10 +97,16 @@ def message_terms(subject: str, body: str) -> dict[str, float]:
 def own_words(subject: str, body: str) -> tuple[str, str]:
     """The start of the subject and of the body, as far as their author wrote them."""
     subject = subject[:_SUBJECT_CHARACTERS]
-    body = _BOILERPLATE.sub("", body[:_BODY_CHARACTERS_WITH_BOILERPLATE])
-    if _SQUASHED.search(subject):
-        body = _SQUASHED_COMMIT.sub("", body)
-    return _LINK.sub(_LINK_WORD, subject), _LINK.sub(_LINK_WORD, body)[:_BODY_CHARACTERS]
+    if body:
+        body = _HIDDEN.sub("", body[:_BODY_CHARACTERS_WITH_BOILERPLATE])
+        body = _BOILERPLATE.sub("\n", f"\n{body}")[1:]
+        if _SQUASHED.search(subject):
+            body = _SQUASHED_COMMIT.sub("", body)
+    return _without_links(subject), _without_links(body)[:_BODY_CHARACTERS]
+
+
+def _without_links(text: str) -> str:
+    return _LINK.sub(_LINK_WORD, text) if "://" in text else text
 
 
 def cue_words(text: str) -> dict[str, str]:
