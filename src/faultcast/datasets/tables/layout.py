@@ -77,7 +77,8 @@ def column_names(header: Iterable[str]) -> list[str]:
 
 def trim_text(frame: pl.DataFrame) -> pl.DataFrame:
     """The frame with unpadded text, its accents in one form, and null for blanks and ``?``."""
-    return frame.with_columns(_trimmed(column) for column in frame if column.dtype == pl.String)
+    texts = (column for column in frame if column.dtype == pl.String and column.count())
+    return frame.with_columns(map(_trimmed, texts))
 
 
 def _trimmed(text: pl.Series) -> pl.Series:

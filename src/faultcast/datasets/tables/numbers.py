@@ -40,7 +40,7 @@ def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.
     for column in map(frame.get_column, names):
         if column.dtype.is_temporal():
             continue
-        if column.dtype != pl.String:
+        if column.dtype != pl.String or not column.count():
             converted.append(column.cast(pl.Float64))
         elif (flags := _flags(column)) is not None:
             converted.append(flags)
@@ -84,8 +84,8 @@ def _unread(column: pl.Series, point: pl.Series, comma: pl.Series) -> pl.Series:
 
 
 def _flags(column: pl.Series) -> pl.Series | None:
-    first = column.drop_nulls().head(1).str.to_lowercase()
-    if not first.is_in(_FLAGS.keys() | MISSING).all():
+    first = column.drop_nulls()[0].lower()
+    if first not in _FLAGS and first not in MISSING:
         return None
     lower = column.str.to_lowercase()
     if not lower.is_in(_FLAGS.keys() | MISSING).all():
