@@ -1,6 +1,6 @@
 """What each shortcut of the searches costs in held-out AUC.
 
-python -m benchmarks.selection_quality SHORTCUT TABLE... [--rows N] [--repeats N] [--cache DIR]
+python -m benchmarks.selection_quality SHORTCUT TABLE... [--rows N] [--repeats N] [OPTION...]
 
 A search runs with and without one shortcut, on the same training rows and inner folds. The
 average-probability ensemble is trained there on what each side chose, and scored on a quarter of
@@ -21,7 +21,7 @@ from benchmarks.selection_speed import PLAIN, SEARCHES
 from faultcast import estimators, read_table
 from faultcast.core.ranking import auc
 from faultcast.core.splits import inner_splits
-from faultcast.estimators.selectors import validation
+from faultcast.estimators.selectors import judges, validation
 
 # On long tables, scoring would otherwise take longer than searching.
 LONG_ROWS, LONG_ESTIMATORS = 5000, 30
@@ -66,8 +66,8 @@ SHORTCUTS = {
         partial(unraced, "greedy", estimator="logistic"),
         partial(plain, "greedy", estimator="logistic"),
     ),
-    # Three folds, since the slow side takes a minute a table even so.
-    "greedy-stand-in": (partial(greedy, cv=3), partial(greedy, cv=3, estimator=WHOLE_ENSEMBLE)),
+    # The slow side has three folds, and takes over a minute a table even so.
+    "greedy-stand-in": (greedy, partial(greedy, cv=3, estimator=WHOLE_ENSEMBLE)),
     "greedy-sample": (greedy, partial(greedy, max_rows=None)),
     "aco-plain": (partial(ours, "aco"), partial(plain, "aco")),
     "aco-racing": (partial(ours, "aco"), partial(unraced, "aco")),
@@ -83,19 +83,19 @@ def split(dataset, rows, seed):
     return (X[train], y[train]), (X[test], y[test])
 
 
-def slow_choice(shortcut, train, seed):
+def slow_choice(shortcut, train, seed, trees):
+    """``trees`` only keeps cached results apart."""
     return SHORTCUTS[shortcut][1](*train, seed)
 
 
-def compare(shortcut, train, test, seed, cached):
+def compare(shortcut, train, test, seed, tries, cached):
     """The choice and its AUC, with the shortcut and without."""
     if shortcut == "dynamic-sample":
         return dynamic_auc(train, test, seed), cached(dynamic_auc)(train, test, seed, max_rows=None)
-    quick = SHORTCUTS[shortcut][0](*train, seed)
-    slow = cached(slow_choice)(shortcut, train, seed)
-    score = cached(ensemble_auc)(quick, train, test)
-    other = score if slow == quick else cached(ensemble_auc)(slow, train, test)
-    return (quick, score), (slow, other)
+    quick = [SHORTCUTS[shortcut][0](*train, seed + more) for more in range(tries)]
+    slow = cached(slow_choice)(shortcut, train, seed, judges.BLEND_TREES)
+    *scores, other = (cached(ensemble_auc)(columns, train, test) for columns in [*quick, slow])
+    return (quick[0], np.mean(scores)), (slow, other)
 
 
 def main():
@@ -104,15 +104,19 @@ def main():
     parser.add_argument("tables", nargs="+")
     parser.add_argument("--rows", type=int, help="the most training rows")
     parser.add_argument("--repeats", type=int, default=1)
+    parser.add_argument("--tries", type=int, default=1, help="seeds of the quick side to average")
+    parser.add_argument("--trees", type=int, default=judges.BLEND_TREES, help="in greedy's model")
     parser.add_argument("--cache", help="a folder that keeps the slow side's results")
     options = parser.parse_args()
+    judges.BLEND_TREES = options.trees
     set_config(skip_parameter_validation=True)  # A good part of the time of small fits.
     cached, pairs = Memory(options.cache, verbose=0).cache, []
     print("table | seed | rows | AUC | without | chosen | without")
     for dataset in map(read_table, options.tables):
         for seed in range(options.repeats):
             train, test = split(dataset, options.rows, seed)
-            (quick, score), (slow, other) = compare(options.shortcut, train, test, seed, cached)
+            sides = compare(options.shortcut, train, test, seed, options.tries, cached)
+            (quick, score), (slow, other) = sides
             pairs.append((score, other, quick == slow))
             line = f"{len(train[1])} | {score:.4f} | {other:.4f} | {quick} | {slow}"
             print(f"{dataset.name} | {seed} | {line}", flush=True)

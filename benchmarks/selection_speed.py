@@ -19,18 +19,19 @@ from sklearn.pipeline import make_pipeline
 from faultcast import estimators, read_table
 from faultcast.core.splits import inner_splits
 from faultcast.estimators.base import draw_seed
+from faultcast.estimators.selectors import judges
 from faultcast.estimators.selectors.filters import information_gain
 from faultcast.estimators.selectors.forest_kernel import MIN_ROWS_TO_SPLIT
 from faultcast.estimators.selectors.greedy import LEAST_GAIN
-from faultcast.estimators.selectors.judges import LOGISTIC_C, N_TREES
 
 SEARCHES = {"aco": estimators.AntColonySelector, "greedy": estimators.GreedySelector}
 
 
 def plain_fitness(selector, X, y, seed):
     """The mean inner AUC of a subset, under scikit-learn's version of the selector's model."""
-    forest = RandomForestClassifier(N_TREES, min_samples_split=MIN_ROWS_TO_SPLIT, random_state=seed)
-    logistic = make_pipeline(estimators.LogScaler(), LogisticRegression(C=LOGISTIC_C))
+    n_trees = judges.BLEND_TREES if selector.estimator == "blend" else judges.N_TREES
+    forest = RandomForestClassifier(n_trees, min_samples_split=MIN_ROWS_TO_SPLIT, random_state=seed)
+    logistic = make_pipeline(estimators.LogScaler(), LogisticRegression(C=judges.LOGISTIC_C))
     blend = VotingClassifier([("forest", forest), ("logistic", logistic)], voting="soft")
     model = {"forest": forest, "logistic": logistic, "blend": blend}[selector.estimator]
     splits = inner_splits(X, y, selector.cv, seed)

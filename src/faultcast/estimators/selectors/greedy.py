@@ -24,7 +24,7 @@ class GreedySelector(WrapperSelector):
     estimator
         What scores a subset: any classifier with probabilities, or a fast built-in model.
         ``"forest"`` has ten trees, ``"logistic"`` works on logged metrics, and ``"blend"`` is
-        their mean.
+        the mean of that and a forest of forty.
     scoring
         ``"auc"``, ``"g-mean"`` (flagging risks above the share of defects) or ``"accuracy"``.
     patience

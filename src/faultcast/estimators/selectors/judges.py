@@ -21,6 +21,8 @@ from faultcast.estimators.threads import Mapper
 Judge = Callable[[Subset], Floats]
 
 N_TREES = 10
+# Greedy selection follows each small gain, and with ten trees many of those are luck.
+BLEND_TREES = 40
 LOGISTIC_C = 0.1
 _BINS = 32
 _MAX_NEWTON_STEPS = 25
@@ -38,12 +40,12 @@ def subset_race(
     return Race(folds, lambda subset, number: judges[number](subset), deadline, mapper)
 
 
-def forest_judge(fold: Fold) -> Judge:
-    """A random forest of ten trees, on the same bootstrap samples for every subset."""
+def forest_judge(fold: Fold, n_trees: int = N_TREES) -> Judge:
+    """A random forest on the same bootstrap samples for every subset."""
     n_rows = len(fold.y)
     codes = quantile_codes(np.vstack([fold.X, fold.held_X]), _BINS, fold.X).astype(np.uint8)
     train, held = codes[:, :n_rows].copy(), codes[:, n_rows:].copy()
-    draws = np.random.default_rng(fold.seed).integers(n_rows, size=(N_TREES, n_rows))
+    draws = np.random.default_rng(fold.seed).integers(n_rows, size=(n_trees, n_rows))
     weights = np.array([np.bincount(draw, minlength=n_rows) for draw in draws])
     bags = weights + (weights * fold.y << DEFECTIVE_SHIFT)
     return lambda subset: forest_risk(train, held, np.array(subset), bags, fold.seed)
@@ -79,7 +81,7 @@ def logistic_judge(fold: Fold) -> Judge:
 
 def blend_judge(fold: Fold) -> Judge:
     """The mean of the two: a small average-probability ensemble."""
-    forest, logistic = forest_judge(fold), logistic_judge(fold)
+    forest, logistic = forest_judge(fold, BLEND_TREES), logistic_judge(fold)
     return lambda subset: (forest(subset) + logistic(subset)) / 2
 
 
