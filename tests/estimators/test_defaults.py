@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pytest
 
@@ -30,9 +28,15 @@ def test_the_draws_share_exactly_the_trees_asked_for(trees):
     assert len({member.pairs_.tobytes() for member in members}) == len(members)
 
 
-def test_a_stored_forest_whose_trees_would_read_past_a_row_is_refused():
+def test_trees_that_would_read_past_a_row_are_refused():
     logs, y = modules(0)
     forest = RatioForest().fit(logs, y, 2, 0, None)
-    forest.ranks_ = RankScale().fit(logs)
+    forest.pairs_, forest.slopes_ = forest.pairs_[:, :1], forest.slopes_[:1]
     with pytest.raises(ValueError, match="do not fit its columns"):
-        pickle.loads(pickle.dumps(forest))
+        forest.risk(logs)
+
+
+def test_a_rank_leads_back_to_its_value_in_each_column():
+    X = np.column_stack([np.arange(100.0) ** 2, np.repeat([-3.0, 7.0], 50)])
+    scale, between = RankScale().fit(X), np.array([[30.0, 1.0]])
+    assert scale.values_at(scale.transform(between)[0], np.arange(2)) == pytest.approx(between[0])

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from faultcast.core.arrays import Floats
+from faultcast.core.arrays import Floats, Ints
 
 _KNOTS = 201
 # Equal ratios of different counts differ in their last bits, and must still tie.
@@ -30,3 +30,9 @@ class RankScale:
     def transform(self, X: Floats) -> Floats:
         columns = zip(X.round(_DECIMALS).T, self.knots_, self.ranks_, strict=True)
         return np.array([np.interp(*column) for column in columns]).T
+
+    def values_at(self, ranks: Floats, columns: Ints) -> Floats:
+        """For each rank, the value that has it in the column beside it."""
+        # Ranks lie within 0 and 1, so all columns fit on one rising line.
+        line = self.ranks_ + np.arange(len(self.ranks_))[:, None]
+        return np.asarray(np.interp(ranks + columns, line.ravel(), self.knots_.ravel()))

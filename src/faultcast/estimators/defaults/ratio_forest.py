@@ -36,38 +36,42 @@ class RatioForest:
     """Code metrics all rise with size, so their ratios, such as comments per line, carry what
     size does not. Two in three of the added columns are ratios of related metrics, and the rest
     are one metric's excess over what another predicts.
+
+    Splits are drawn among ranks, then restated as values, so that scoring need rank nothing.
     """
+
+    ranks_: RankScale | None = None
+    """Held only by stored forests whose splits are still ranks."""
 
     def fit(self, logs: Floats, y: Ints, n_trees: int, seed: int, n_jobs: int | None) -> Self:
         self._draw_pairs(logs, np.random.default_rng(seed))
         widened = self._widen(logs)
-        self.ranks_ = RankScale().fit(widened)
+        ranks = RankScale().fit(widened)
         self.forest_ = ExtraTreesClassifier(
             n_trees,
             criterion="entropy",
             min_samples_leaf=max(2, len(y) // _ROWS_PER_LEAF_ROW),
             n_jobs=n_jobs,
             random_state=seed,
-        ).fit(self.ranks_.transform(widened), y)
+        ).fit(ranks.transform(widened), y)
         self.forest_.n_jobs = None
-        for member in self.forest_.estimators_:
-            _shrink(member.tree_)
+        for tree in (member.tree_ for member in self.forest_.estimators_):
+            _shrink(tree)
+            inner = tree.children_left >= 0
+            tree.threshold[inner] = ranks.values_at(tree.threshold[inner], tree.feature[inner])
         return self
 
     def risk(self, logs: Floats) -> Floats:
-        rows = np.ascontiguousarray(self.ranks_.transform(self._widen(logs)), dtype=np.float32)
+        rows = self._widen(logs)
+        rows = np.asarray(self.ranks_.transform(rows) if self.ranks_ else rows, np.float32, "C")
+        # Checked here, since a stored tree could otherwise read past a row's end.
+        if any(member.n_features_in_ != rows.shape[1] for member in self.forest_.estimators_):
+            raise ValueError("a forest's trees do not fit its columns")
         # The forest's own method spends longer on checks than on a few rows.
         trees = [member.tree_ for member in self.forest_.estimators_]
         return np.asarray(
             sum(tree.value[:, 0, -1][tree.apply(rows)] for tree in trees) / len(trees)
         )
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # ``risk`` skips the check that would stop a tree from reading past a row's end.
-        width = len(state["ranks_"].knots_)
-        if any(member.n_features_in_ != width for member in state["forest_"].estimators_):
-            raise ValueError("a forest's trees do not fit its columns")
-        self.__dict__.update(state)
 
     def _draw_pairs(self, logs: Floats, generator: np.random.Generator) -> None:
         centred = logs - logs.mean(axis=0)
