@@ -21,7 +21,7 @@ Columns = Mapping[str, Sequence[Any]]
 
 
 def ranked_rows(forecast: Forecast, extra: Columns, first: Sequence[int] = ()) -> list[Row]:
-    """A row for each file or function: those in ``first``, and then the rest by risk."""
+    """A row for each file or function: those in ``first`` and then the rest, each by risk."""
     columns = {
         **_identity(forecast),
         "priority": forecast.priority.tolist(),
@@ -29,7 +29,9 @@ def ranked_rows(forecast: Forecast, extra: Columns, first: Sequence[int] = ()) -
         **extra,
     }
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    return [rows[row] for row in dict.fromkeys([*first, *forecast.riskiest_first().tolist()])]
+    listed = set(first)
+    order = sorted(forecast.riskiest_first().tolist(), key=lambda row: row not in listed)
+    return [rows[row] for row in order]
 
 
 def _identity(forecast: Forecast) -> Columns:

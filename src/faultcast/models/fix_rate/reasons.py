@@ -138,7 +138,7 @@ def _todos(facts: _Facts) -> str | None:
 
 def _unremarkable(facts: _Facts) -> str:
     lines, quiet = counted(facts["lines"], "line"), lasting(facts["days_since_change"])
-    # Such rows lead a reading list, for their risk per line.
+    # Such rows get onto a reading list, for their risk per line.
     verdict = "quick to read" if facts["lines"] <= _SHORT else "nothing stands out"
     return f"{verdict}: {lines}, changed {quiet} ago"
 
