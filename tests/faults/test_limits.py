@@ -8,6 +8,7 @@ from faultcast.datasets.snapshots import text
 from faultcast.datasets.tables.limits import Limits
 from faultcast.evaluation.protocols import MAX_REPEATS
 from faultcast.history.cache import DEFAULT_MEGABYTES
+from faultcast.history.conventions import MAX_CONVENTION_BYTES
 from faultcast.history.mining import diff_stream, patches, store
 from faultcast.history.own_files import MAX_EXPORT_BYTES
 from faultcast.models import storage
@@ -32,6 +33,9 @@ def test_the_page_states_the_numbers_in_the_code():
         "Nested `#if`": preprocessor._DEEPEST_CONDITIONAL,
         "Added files, and deleted files, in a commit": patches.RENAME_CANDIDATES,
         "A commit's patches": diff_stream.MOST_BYTES_FOR_MOVES,
+        "`.gitattributes` files, `.mailmap` and `.git-blame-ignore-revs`, together": (
+            MAX_CONVENTION_BYTES
+        ),
         "A bug export": MAX_EXPORT_BYTES,
         "The cache": DEFAULT_MEGABYTES * UNITS["MiB"],
         "A TOML file": toml.MAX_TOML_BYTES,

@@ -192,3 +192,39 @@ def test_what_is_not_scored_bars_the_fast_track(tmp_path, path, before, after):
     story.git("reset", "--soft", "HEAD~1")
     for verdict in [*verdicts, faultcast.diff(story.path, staged=True)]:
         assert (verdict["fast_track"], verdict["unscored"]) == (False, [path])
+
+
+@pytest.mark.parametrize("command", ["scan", "fixes", "backtest", "mine", "diff --staged -C"])
+@pytest.mark.parametrize("name", ["bugs.csv", "faultcast.toml"])
+def test_output_does_not_replace_the_settings_or_their_export(tmp_path, cli, command, name):
+    files = {"faultcast.toml": "bugs = 'bugs.csv'\n", "bugs.csv": EXPORT}
+    repo = story_of(tmp_path, files).path
+    assert "one of the inputs" in cli(*command.split(), repo, "-o", repo / name).err
+    assert (repo / name).read_text("utf-8") == files[name]
+
+
+@pytest.mark.parametrize(
+    ("names", "commit"),
+    [
+        ([".mailmap"], None),
+        ([".git-blame-ignore-revs"], None),
+        ([".git-blame-ignore-revs"], "HEAD"),
+        ([".gitattributes", "lib/.gitattributes"], None),
+    ],
+)
+def test_huge_conventions_are_refused(tmp_path, names, commit):
+    story = story_of(tmp_path, dict.fromkeys(names, "#" * (2**22 // len(names) + 1)) | LARGE)
+    with pytest.raises(InputError, match=f"4 MiB. The largest is .*{names[0]}"):
+        faultcast.fixes(story.path, commit=commit)
+
+
+def test_a_gate_at_the_end_of_a_huge_project_file_is_not_passed_over(tmp_path):
+    story = story_of(tmp_path, {"pyproject.toml": f"{'#' * 2**20}\n{TABLE}{GATE}"}, LARGE)
+    with pytest.raises(InputError, match="larger than the limit"):
+        faultcast.diff(story.path, "HEAD~1..HEAD")
+
+
+def test_code_edited_under_an_ending_that_is_not_read_is_not_scored(tmp_path):
+    story = story_of(tmp_path, LARGE, {"a.py": None, "a.inc2": code(*range(230))})
+    report = faultcast.diff(story.path, "HEAD~1..HEAD")
+    assert (report["unscored"], report["files"], report["fast_track"]) == (["a.inc2"], [], False)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from faultcast.core.errors import InputError, unknown_name
 from faultcast.core.files import StrPath
-from faultcast.core.toml import parse_toml, read_toml_bytes
+from faultcast.core.toml import MAX_TOML_BYTES, parse_toml, read_toml_bytes
 
 OWN_FILE = "faultcast.toml"
 PROJECT_FILE = "pyproject.toml"
@@ -104,8 +104,11 @@ def settings_in(folder: Path, read: Callable[[str], bytes | None] | None = None)
 
 def written_table(content: bytes | None, path: Path) -> Any:
     """What a file has to say to faultcast, not yet validated; None if nothing."""
-    # Another tool's broken pyproject.toml is no reason to stop.
-    if content is None or (path.name == PROJECT_FILE and b"faultcast" not in content.lower()):
+    if content is None:
+        return None
+    # Another tool's broken pyproject.toml is no reason to stop. One too large was not read whole.
+    may_be_ours = len(content) > MAX_TOML_BYTES or b"faultcast" in content.lower()
+    if path.name == PROJECT_FILE and not may_be_ours:
         return None
     table = parse_toml(content, path)
     tools = table.get("tool")

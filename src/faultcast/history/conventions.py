@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from faultcast.core.errors import InputError
 from faultcast.history.git import decode
 from faultcast.history.identities import apply_mailmap
 from faultcast.history.mining.log import Log
 from faultcast.history.mining.store import ObjectStore
 from faultcast.history.records import NONE
+
+MAX_CONVENTION_BYTES = 4 * 2**20
 
 _IGNORE_FILE = ".git-blame-ignore-revs"
 _MAILMAP = ".mailmap"
@@ -38,7 +41,9 @@ def read_conventions(store: ObjectStore, log: Log, commit: int) -> Conventions:
         for row, path in enumerate(log.paths)
         if is_convention(path) and versions[row] != NONE
     }
-    contents = dict(store.read(set(blobs.values())))
+    sizes = store.sizes(set(blobs.values())) if blobs else {}
+    _check_size({path: sizes.get(blob, 0) for path, blob in blobs.items()})
+    contents = dict(store.read(sizes))
     texts = {path: decode(contents[blob]) for path, blob in blobs.items() if blob in contents}
     signatures = log.signatures
     if texts.pop(_MAILMAP, None):
@@ -48,8 +53,19 @@ def read_conventions(store: ObjectStore, log: Log, commit: int) -> Conventions:
 
 def ignored_revisions(store: ObjectStore, sha: str) -> list[str]:
     """The revisions that one commit lists to be ignored."""
-    texts = dict(store.read([f"{sha}:{_IGNORE_FILE}"])).values()
-    return _listed(decode(b"".join(texts)))
+    sizes = store.sizes([f"{sha}:{_IGNORE_FILE}"])
+    _check_size({_IGNORE_FILE: sum(sizes.values())})
+    return _listed(decode(b"".join(text for _, text in store.read(sizes))))
+
+
+def _check_size(sizes: dict[str, int]) -> None:
+    """The limit is on their sum, as every folder may have attributes of its own."""
+    if sum(sizes.values()) > MAX_CONVENTION_BYTES:
+        largest = max(sizes, key=sizes.__getitem__)
+        raise InputError(
+            f"{_ATTRIBUTES}, {_MAILMAP} and {_IGNORE_FILE} are together larger than the limit of "
+            f"{MAX_CONVENTION_BYTES // 2**20} MiB. The largest is {largest}."
+        )
 
 
 def _listed(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from faultcast.history.identities import find_authors
 from faultcast.history.messages.classify import Verdicts
 from faultcast.history.mining.log import Log
 from faultcast.history.mining.store import MAX_FILE_BYTES, ObjectStore
+from faultcast.history.mining.syntax import syntax_of
 from faultcast.history.noise import find_copies, find_reformatting
 from faultcast.history.records import NONE, Changes, Commits, Depth, History, Kind
 from faultcast.history.repository import DEEPEN, Repository
@@ -108,7 +109,10 @@ def _still_under_review(log: Log, base: int, kind: Ints, selected: Bools) -> Boo
     takers = carries.change[taken[np.isin(changes.file[carries.source[taken]], reviewed)]]
     # A test or an example may well take over some lines.
     takers = takers[~np.isin(kind[takers], [Kind.TEST, Kind.DOC])]
-    return np.asarray(pending & np.isin(changes.file, [*reviewed, *changes.file[takers]]))
+    followed = pending & np.isin(changes.file, [*reviewed, *changes.file[takers]])
+    # Under another ending no line is read, and the edit would be scored as if it were empty.
+    followed[followed] = [syntax_of(log.paths[path]) is not None for path in changes.path[followed]]
+    return np.asarray(followed)
 
 
 def find_boundary(repository: Repository, log: Log) -> Bools:

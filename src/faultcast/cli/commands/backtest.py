@@ -28,7 +28,7 @@ def backtest(
     recipe: RecipeOptions,
 ) -> None:
     """Show how the ranking would have done in the past, beside simple ones."""
-    destination = Output(format, output, inputs=[reading.bugs] if reading.bugs else [])
+    destination = Output(format, output, inputs=reading.inputs(output, repo))
     from faultcast.workflows.backtest import backtest
 
     asked = own_recipe(recipe) | reading.arguments()

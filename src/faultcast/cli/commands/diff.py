@@ -40,7 +40,7 @@ def diff(
     reading: RepositoryOptions,
 ) -> None:
     """Estimate the chance that a change brings a bug, and say where to look first."""
-    inputs = [reading.bugs] if reading.bugs else []
+    inputs = reading.inputs(output, repo)
     destination = Output(format, output, formats=FORMATS, inputs=inputs, top=top)
     if each and destination.format not in ROW_FORMATS:
         raise InputError(f"{destination.format} points at lines of the head, so leave out --each.")

@@ -21,7 +21,7 @@ def fixes(
     reading: RepositoryOptions,
 ) -> None:
     """List the commits that count as fixes, why, and what introduced each bug."""
-    destination = Output(format, output, top=top, inputs=[reading.bugs] if reading.bugs else [])
+    destination = Output(format, output, top=top, inputs=reading.inputs(output, repo))
     from faultcast.workflows.fixes import fixes
 
     destination.write(fixes(repo, revision, commit=commit, **reading.arguments()))

@@ -30,7 +30,7 @@ def scan(
     pushing: PushOptions,
 ) -> None:
     """Rank a repository's files or functions by their chance of needing a fix."""
-    inputs = [reading.bugs] if reading.bugs else []
+    inputs = reading.inputs(output, repo)
     destination = Output(format, output, formats=FORMATS, inputs=inputs, top=top)
     server = pushing.destination(repo)
     from faultcast.workflows.scan import scan
