@@ -76,3 +76,15 @@ def test_a_deleted_project_leaves_nothing_and_spares_the_others(server, trained,
     again = server.project().create()
     assert (again.get()["components"], again.get("/jobs"), again.get("/models")) == (0, [], [])
     assert tester.get("/me").status_code == 401
+
+
+def test_only_an_admin_deletes_the_last_copy_of_a_testers_result(server, shop):
+    ci = server.project(token=server.new_token("ci", "write", "shop"))
+    table = metrics_table(20, tested=False)
+    ci.upload("core", table)
+    shop.mark(shop.modules("core")[:1], "clean")
+    for tag in ("second", "third"):
+        ci.upload("core", table, tag=tag)
+    shop.send("DELETE", "/components/core/revisions/1").raise_for_status()
+    paths = ("/components/core", "/components/core/revisions/3", "/components/core/revisions/2")
+    assert [ci.send("DELETE", path).status_code for path in paths] == [403, 204, 403]

@@ -44,3 +44,22 @@ def test_every_module_must_say_which_code_it_has(shop):
         "POST", "/components/a/revisions?content=checksum", content=table.write_csv()
     )
     assert (answer.status_code, "each needs a name and a value" in answer.text) == (422, True)
+
+
+def test_a_late_mark_spares_what_another_tester_found_in_the_latest(server, shop):
+    other = server.project(token=server.new_token("tester-b", "write", "shop"))
+    seen = push(shop, 1)[:1]
+    other.mark(push(shop, 2)[:1], "defective", "overflow")
+    shop.mark(shop.mark(seen, "defective"), "clean")
+    kept = shop.modules("core")[0]
+    assert (kept["result"], kept["note"], kept["tester"]) == ("defective", "overflow", "tester-b")
+
+
+def test_a_result_that_is_taken_back_trains_no_model_through_its_copies(shop):
+    seen = shop.mark(push(shop, 1)[:3], "defective")
+    push(shop, 2)
+    shop.mark(push(shop, 3)[:1], None)
+    shop.mark(seen[1:2], None)
+    assert shop.export("metrics")["defective"].count() == 1
+    push(shop, 4)
+    assert shop.export("metrics")["defective"].count() == 1

@@ -24,7 +24,7 @@ def delete_revisions(
             chosen = list_revisions(connection, project, component=component)
         if not caller.administers:
             for revision in chosen:
-                _check_own(connection, revision, caller)
+                _check_own(connection, revision, caller, alone=number is not None)
         if job := jobs.unfinished_training(connection, project, component):
             raise ConflictError(f"Job {job} is to learn from {component}. Cancel it, or wait.")
         for revision in chosen:
@@ -54,10 +54,27 @@ def delete_project(service: Service, project: Project) -> None:
     service.files.delete(unused)
 
 
-def _check_own(connection: sa.Connection, revision: Record, caller: Caller) -> None:
-    """A token in CI must not be able to destroy what testers have found."""
+def _check_own(connection: sa.Connection, revision: Record, caller: Caller, alone: bool) -> None:
+    """A token in CI must not be able to destroy what testers have found.
+
+    A result that the revision took over counts too, unless the revision goes ``alone`` and
+    another still holds it.
+    """
     testers = sa.select(marks.c.tester).join(modules).filter_by(revision_id=revision["id"])
-    others = {revision["uploaded_by"], *connection.scalars(testers.distinct())} - {caller.name}
+    tested = modules.c.result.is_not(None)
+    finders = sa.select(modules.c.tester).where(tested, modules.c.revision_id == revision["id"])
+    if alone:
+        staying = sa.select(revisions.c.id).where(
+            revisions.c.project_id == revision["project_id"],
+            revisions.c.component == revision["component"],
+            revisions.c.id != revision["id"],
+        )
+        found = sa.select(*modules.c["tester", "fingerprint", "result"]).where(tested)
+        only_here = found.where(modules.c.revision_id == revision["id"]).except_(
+            found.where(modules.c.revision_id.in_(staying))
+        )
+        finders = sa.select(only_here.subquery().c.tester)
+    others = {revision["uploaded_by"], *connection.scalars(testers.union(finders))} - {caller.name}
     if others:
         raise ForbiddenError(
             f"Revision {revision['revision']} of {revision['component']} holds the work of "

@@ -36,18 +36,28 @@ def gather(connection: sa.Connection, project: Project) -> list[Examples]:
     seen: dict[str, set[int]] = {}
     labels = {word: label for label, word in RESULTS.items()}
     for revision in reversed(list_revisions(connection, project)):
+        later = seen.setdefault(revision["component"], set())
+        taken_back = _taken_back(connection, revision)
         if not (revision["latest"] or revision["defective"] or revision["clean"]):
+            later |= taken_back
             continue
         query = sa.select(*modules.c["position", "name", "fingerprint", "held_back", "result"])
         rows = queried(connection, query.where(modules.c.revision_id == revision["id"]))
-        later = seen.setdefault(revision["component"], set())
         tested = pl.col("result").is_not_null()
         repeated = pl.col("fingerprint").is_in(pl.Series(list(later), dtype=pl.Int64).implode())
         rows = rows.filter(pl.lit(revision["latest"]) | (tested & ~repeated)).sort("position")
-        later.update(rows.filter(tested)["fingerprint"])
+        later.update(rows.filter(tested)["fingerprint"], taken_back)
         label = pl.col("result").replace_strict(labels, default=UNKNOWN, return_dtype=pl.Int64)
         found.append(Examples(revision, rows.with_columns(label=label)))
     return found[::-1]
+
+
+def _taken_back(connection: sa.Connection, revision: Record) -> set[int]:
+    """Code whose result a tester has withdrawn, which voids its copies in earlier revisions."""
+    if "content" not in revision["reading"]:
+        return set()
+    blank = sa.select(modules.c.fingerprint).filter_by(revision_id=revision["id"], result=None)
+    return set(connection.scalars(blank.where(modules.c.tester.is_not(None))))
 
 
 def training_rows(

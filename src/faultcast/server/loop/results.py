@@ -79,7 +79,9 @@ def _passed_on(
         for twin in twins:
             mark, module = by_fingerprint[twin["fingerprint"]]
             alone = counts[twin["fingerprint"]] == 1 and twin["id"] not in marked
-            if alone and twin["result"] == module["result"]:
+            # What somebody has entered on the twin itself, this tester has not seen.
+            copied = all(twin[key] in (None, module[key]) for key in ("tester", "note"))
+            if alone and copied and twin["result"] == module["result"]:
                 # One test must not count twice in the live measures.
                 update(connection, modules, twin["id"], **_UNPREDICTED)
                 again = replace(mark, module=twin["id"], version=twin["version"])
