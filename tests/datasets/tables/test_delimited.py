@@ -20,6 +20,7 @@ GROUPED = pl.col("loc").map_elements(lambda n: f"{n:,}", return_dtype=pl.String)
 
 SAVINGS = {
     "tabs": FRAME.write_csv(separator="\t"),
+    "tabs under many remarks": "# a remark\n" * 35 + FRAME.write_csv(separator="\t"),
     "bars": FRAME.write_csv(separator="|"),
     "spaced semicolons": CLEAN.replace(",", " ; ").replace("\n", " ; \n"),
     "decimal commas": EUROPEAN,

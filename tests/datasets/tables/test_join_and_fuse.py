@@ -94,3 +94,11 @@ def test_rows_that_share_a_joined_result_share_a_fold():
     methods = methods.with_columns(method=pl.format("m{}", pl.int_range(30)))
     results = pl.DataFrame({"file": [f"f{n}.c" for n in range(10)], "bug": [0, 1] * 5})
     assert read_table(methods, join=results).groups.tolist() == [n // 3 for n in range(30)]
+
+
+def test_releases_with_their_own_labels_may_share_a_joined_column_of_verdicts():
+    lint = FRAME.select("file", lint=pl.when(pl.col("wmc") > 8).then(pl.lit("ok")))
+    releases = [FRAME, FRAME.with_columns(pl.col("loc") + 1)]
+    dataset = read_table(releases, join=lint.fill_null("nok"))
+    assert (len(dataset), dataset.label_column) == (2 * len(FRAME), "bug")
+    assert "lint" in dataset.feature_names

@@ -77,7 +77,10 @@ def _first_rows(lines: list[str], separator: str) -> tuple[list[list[str]], list
 
 
 def _separator(lines: list[str]) -> str:
-    text = "".join(islice(filter(str.strip, lines), _SNIFFED_LINES))[: 8 * _SNIFFED_CHARACTERS]
+    first = islice(filter(str.strip, lines), HEAD_ROWS)
+    # Remarks above the header must not use up the sample.
+    divided = (line for line in first if any(separator in line for separator in SEPARATORS))
+    text = "".join(islice(divided, _SNIFFED_LINES))[: 8 * _SNIFFED_CHARACTERS]
     present = [separator for separator in SEPARATORS if separator in text]
     if len(present) < 2:
         return "".join(present) or ","

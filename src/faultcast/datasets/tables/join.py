@@ -45,10 +45,11 @@ def joined(table: Table, other: Table, other_name: str, choices: Choices) -> Tab
     if unused := other_ids.filter(~other_ids.is_in(ids.implode())).to_list():
         notes.append(f"{len(unused):,} rows of {other_name} match no id, such as {unused[0]!r}.")
     result_ids = table.result_ids
-    if label := _label_among(added, choices):
-        given = added[label].is_not_null()
-        if label in shared:
-            given &= table.frame[shared[label]].is_null()
+    label = _label_of(frame, choices)
+    if source := next((name for name in wanted if shared.get(name, name) == label), None):
+        given = added[source].is_not_null()
+        if source in shared:
+            given &= table.frame[shared[source]].is_null()
         result_ids = ids.set(~given, None)
     return replace(table, frame=frame, result_ids=result_ids).noting(*notes)
 
@@ -80,11 +81,12 @@ def check_one_occasion(found: pl.DataFrame) -> None:
         )
 
 
-def _label_among(added: pl.DataFrame, choices: Choices) -> str | None:
+def _label_of(frame: pl.DataFrame, choices: Choices) -> str | None:
     if choices.label:
-        return match_columns([choices.label], added.columns).get(choices.label)
+        return match_columns([choices.label], frame.columns).get(choices.label)
+    dropped = find_columns(choices.drop, frame.columns, required=False)
     try:
-        return find_label(added, choices.positive)
+        return find_label(frame.drop(dropped), choices.positive)
     except InputError:
         # The joined table will be refused with the same words.
         return None
