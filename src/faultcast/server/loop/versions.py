@@ -16,15 +16,23 @@ from faultcast.server.store.tables import models, modules, projects, revisions
 
 def results_by_component(connection: sa.Connection, project: Project) -> dict[str, int]:
     """How many results each component has. One that several revisions share counts once."""
+    counts: dict[str, int] = {}
+    several = set()
+    for revision in list_revisions(connection, project):
+        name, results = revision["component"], revision["defective"] + revision["clean"]
+        if results and counts.get(name):
+            several.add(name)
+        counts[name] = results or counts.get(name, 0)
+    # Only there need the modules themselves be read.
     tested = sa.select(revisions.c.component, sa.func.count(modules.c.fingerprint.distinct()))
     tested = tested.join_from(revisions, modules).where(
         revisions.c.project_id == project.id,
+        revisions.c.component.in_(several),
         revisions.c.defective + revisions.c.clean > 0,
         modules.c.result.is_not(None),
     )
-    counts = {row[0]: row[1] for row in connection.execute(tested.group_by(revisions.c.component))}
-    latest = list_revisions(connection, project, latest=True)
-    return {each["component"]: counts.get(each["component"], 0) for each in latest}
+    shared = connection.execute(tested.group_by(revisions.c.component))
+    return counts | {row[0]: row[1] for row in shared}
 
 
 def request_training(service: Service, project: Project, training: Record, by: str) -> Record:
