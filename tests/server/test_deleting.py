@@ -12,8 +12,20 @@ def test_deleting_a_wrong_upload_brings_the_queue_back(trained):
     assert trained.send("DELETE", "/components/new/revisions/2").status_code == 404
 
     # A page that is still open must not mark whatever is uploaded next.
-    assert trained.upload("new", metrics_table(50, seed=3, tested=False))["revision"] == 2
+    assert trained.upload("new", metrics_table(50, seed=3, tested=False))["revision"] == 3
     assert trained.send("POST", "/marks", json=marks(wrong[1:2], "clean")).status_code == 404
+
+
+def test_no_revision_number_is_given_twice(shop):
+    table = metrics_table(20, tested=False)
+    shop.upload("core", table)
+    for number, path in enumerate(["/components/core/revisions/2", "/components/core", ""], 2):
+        assert shop.upload("core", table, tag=str(number))["revision"] == number
+        shop.send("DELETE", path).raise_for_status()
+    shop.create()
+    assert [shop.upload(name, table)["revision"] for name in ("core", "other")] == [5, 1]
+    for number in range(1, 5):
+        assert shop.send("DELETE", f"/components/core/revisions/{number}").status_code == 404
 
 
 def test_results_copied_from_a_wrong_table_go_with_it_but_marks_stay(trained):

@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from faultcast.server.errors import ConflictError, ForbiddenError
 from faultcast.server.loop import jobs
 from faultcast.server.loop.inheritance import take_back
+from faultcast.server.loop.numbering import retire_number
 from faultcast.server.loop.projects import Project, changing
 from faultcast.server.loop.revisions import find_revision, list_revisions, reinstate
 from faultcast.server.loop.tokens import Caller
@@ -27,6 +28,7 @@ def delete_revisions(
                 _check_own(connection, revision, caller, alone=number is not None)
         if job := jobs.unfinished_training(connection, project, component):
             raise ConflictError(f"Job {job} is to learn from {component}. Cancel it, or wait.")
+        retire_number(connection, project, chosen[-1])
         for revision in chosen:
             _delete_where(connection, revisions.c.id == revision["id"])
         for heir in list_revisions(connection, project, component=component):
@@ -42,6 +44,8 @@ def delete_revisions(
 def delete_project(service: Service, project: Project) -> None:
     """Its tokens and models go too. A running job loses its lease, and so ends."""
     with changing(service.database, project.id) as (connection, _):
+        for revision in list_revisions(connection, project, latest=True):
+            retire_number(connection, project, revision)
         _delete_where(connection, revisions.c.project_id == project.id)
         own_tokens = sa.select(tokens.c.id).filter_by(project_id=project.id)
         connection.execute(sessions.delete().where(sessions.c.token_id.in_(own_tokens)))

@@ -11,6 +11,7 @@ from faultcast.server.errors import NotFoundError
 from faultcast.server.loop import jobs
 from faultcast.server.loop.identity import identify
 from faultcast.server.loop.inheritance import with_earlier_results
+from faultcast.server.loop.numbering import next_number
 from faultcast.server.loop.predictions import Scoring, record_scoring, score, unscored
 from faultcast.server.loop.projects import Project, changing, project_by_id
 from faultcast.server.loop.uploads import Upload, packed, queried
@@ -92,7 +93,7 @@ def add_revision(
             _retire(connection, earlier[0])
         predicted = None if scoring is None else scoring.columns
         rows = _placed(rows, unscored(dataset), predicted)
-        number = earlier[0]["revision"] + 1 if earlier else 1
+        number = next_number(connection, project, upload.name)
         id = insert(
             connection,
             revisions,

@@ -103,6 +103,13 @@ revisions = _table(
     sa.Index(None, "project_id", "latest"),
 )
 
+# The numbers of deleted revisions, by a digest of the project's and the component's name.
+retired_numbers = _table(
+    "retired_numbers",
+    _required("digest", sa.Text, index=True),
+    _required("revision", sa.Integer),
+)
+
 uploads = _table(
     "uploads",
     _owner("revision_id", "revisions", unique=True),
