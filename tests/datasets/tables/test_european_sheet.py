@@ -71,7 +71,7 @@ def test_both_savings_give_the_same_table_with_no_option(verdicts):
 def test_an_unknown_word_among_verdicts_is_named_and_never_taken_for_clean():
     file = as_csv(sheet(["fehlgeschlagen", "bestanden", "beim Kunden"]))
     with pytest.raises(InputError, match="'Testergebnis' holds 'beim Kunden' in data row 3"):
-        read_table(file, labelled=False)
+        read_table(file)
     dataset = read_table(file, positive="fehlgeschlagen")
     assert dataset.labels.tolist() == [1, 0, -1] * 30
     assert "Took beim Kunden in 'Testergebnis' as untested." in dataset.notes

@@ -192,3 +192,12 @@ def test_a_count_of_passed_tests_is_neither_label_nor_feature():
     assert (dataset.labels.tolist(), dataset.feature_names) == ([0, 1, 0], ["loc"])
     with pytest.raises(InputError, match="counts what went well"):
         read({"Passed": [12, 9, 0]})
+
+
+@pytest.mark.parametrize("names", [["ci"], ["Build status"], ["nightly", "result"]])
+def test_a_table_that_needs_no_label_may_hold_unclear_verdicts(names):
+    columns = dict.fromkeys(names, ["passed", "failed", "cancelled"] * 4)
+    dataset = read(columns, labelled=False)
+    assert (set(dataset.labels), dataset.feature_names) == ({-1}, ["loc", *names])
+    assert f"Took no results from {names[0]!r}" in dataset.notes[0]
+    assert read(columns, labelled=False, positive="failed").labels.tolist() == [0, 1, -1] * 4

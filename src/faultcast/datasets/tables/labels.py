@@ -27,10 +27,13 @@ _MOST_SPELLINGS = 1000
 _MOST_OTHER_WORDS = 3
 
 
-def find_label(frame: pl.DataFrame, positive: str | int | None = None) -> str | None:
+def find_label(
+    frame: pl.DataFrame, positive: str | int | None = None, *, required: bool = True
+) -> str | None:
     """The column that says which rows are defective; None if none seems to.
 
     Columns that could each be it and agree are one answer. If they disagree, it is an error.
+    Unless one is ``required``, a column that only partly holds verdicts is not taken.
     """
 
     def readable(name: str) -> bool:
@@ -54,13 +57,18 @@ def find_label(frame: pl.DataFrame, positive: str | int | None = None) -> str | 
         usable += generic
     candidates = usable or generic or named
     if not candidates:
-        spoken = [column.name for column in frame if _speaks_for_itself(column)]
-        candidates = list(filter(readable, spoken)) or spoken
+        spoken = verdict_columns(frame)
+        candidates = list(filter(readable, spoken)) or (spoken if required else [])
     if len(candidates) > 1 and not _agree([read_labels(frame[c], positive) for c in candidates]):
         raise InputError(f"The label could be {listed(candidates)}. Choose one with --label.")
     if len(candidates) == 1:
         return candidates[0]
     return min(candidates, key=lambda name: (not two_valued(name), len(name), name), default=None)
+
+
+def verdict_columns(frame: pl.DataFrame) -> list[str]:
+    """The columns that hold words such as passed and failed, and few others."""
+    return [column.name for column in frame if _speaks_for_itself(column)]
 
 
 def no_label(frame: pl.DataFrame) -> InputError:

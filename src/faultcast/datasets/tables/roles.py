@@ -15,7 +15,13 @@ from faultcast.datasets.tables import names
 from faultcast.datasets.tables.categories import is_categorical, respelled
 from faultcast.datasets.tables.dates import holds_dates, parse_times
 from faultcast.datasets.tables.identity import find_id, identity_columns, row_ids
-from faultcast.datasets.tables.labels import assumptions, find_label, no_label, read_labels
+from faultcast.datasets.tables.labels import (
+    assumptions,
+    find_label,
+    no_label,
+    read_labels,
+    verdict_columns,
+)
 from faultcast.datasets.tables.leaks import (
     filled_in_by_testing,
     named_like_outcome,
@@ -172,13 +178,19 @@ def _labels(
     if choices.label:
         label: str | None = find_column(choices.label, frame.columns)
     else:
-        label = find_label(unused, choices.positive)
+        required = choices.labelled or choices.positive is not None
+        label = find_label(unused, choices.positive, required=required)
     if label:
         labels = read_labels(frame[label], choices.positive)
         return label, labels, assumptions(frame[label], labels, choices.positive)
     if choices.labelled:
         raise no_label(frame)
-    return None, np.full(frame.height, UNKNOWN, dtype=np.int64), []
+    notes = [
+        f"Took no results from {name!r}, which holds other words beside its verdicts. "
+        "If they are results, say which value means defective with --positive."
+        for name in verdict_columns(unused)
+    ]
+    return None, np.full(frame.height, UNKNOWN, dtype=np.int64), notes
 
 
 def _id_columns(frame: pl.DataFrame, choices: Choices) -> list[str]:
