@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from faultcast.core.errors import InputError
-from faultcast.datasets.tables.dates import parse_times
+from faultcast.datasets.tables.dates import holds_dates, parse_times
 from faultcast.datasets.tables.read import read_for_scoring, read_table
 
 DAY, TIME = datetime(2024, 3, 25), datetime(2024, 3, 25, 13, 5)
@@ -59,3 +59,25 @@ def test_a_kept_date_is_the_same_number_in_training_and_scoring():
     frame = pl.DataFrame({"born": [TIME], "bug": 0})
     assert read_table(frame, keep="born").features.rows() == [(1711371900,)]
     assert read_for_scoring(frame, ["born"]).features.rows() == [(1711371900,)]
+
+
+@pytest.mark.parametrize(
+    "versions",
+    [
+        "4.8.12 4.9.10",
+        "4.8.12 5.1.3 6.2.11",
+        "1.0.12 2.0.12",
+        "18.17.10 20.1.10",
+        "2024.1.3 2023.2.1",
+    ],
+)
+def test_versions_are_no_dates(versions):
+    frame = pl.DataFrame({"compiler": versions.split() * 5, "loc": 1, "bug": 0})
+    assert read_table(frame).feature_names == ["compiler", "loc"]
+
+
+@pytest.mark.parametrize(
+    "days", [["04.08.12"], ["4.8.2012"], ["4.8.12", "25.9.12"], ["4.8.12 9:30"], ["2024.1.25"]]
+)
+def test_dates_with_points_are_no_versions(days):
+    assert holds_dates(pl.Series(days))

@@ -18,6 +18,7 @@ _EXCEL_DAYS_BEFORE_1970 = 25_569
 _WRITTEN_DAY = (
     r"^(\d\d?[-./ ]+(\d\d?|\pL{3,9})[-./ ]+(19|20)?\d\d|\d{4}[-./]\d\d?[-./]\d\d?)($|[T, ])"
 )
+_LIKE_A_VERSION = r"^(?<first>\d\d?|\d{4})\.(?<second>\d\d?)\.(?<third>\d\d?)$"
 
 
 def holds_dates(column: pl.Series) -> bool:
@@ -25,7 +26,23 @@ def holds_dates(column: pl.Series) -> bool:
     if column.dtype != pl.String:
         return column.dtype.is_temporal()
     sample = column.drop_nulls().head(100)
-    return 2 * sample.str.contains(_WRITTEN_DAY).sum() > len(sample)
+    return 2 * sample.str.contains(_WRITTEN_DAY).sum() > len(sample) and not _are_versions(sample)
+
+
+def _are_versions(text: pl.Series) -> bool:
+    """Whether texts such as ``4.8.12``, which could each be a day, are versions taken together."""
+    parts = text.str.extract_groups(_LIKE_A_VERSION).struct.unnest().drop_nulls()
+    if 2 * parts.height <= len(text) or any(p.str.contains(r"^0\d").any() for p in parts):
+        return False
+    first, second, third = (part.cast(pl.Int64, strict=False) for part in parts)
+    if not second.is_between(1, 12).all():
+        return True
+    if (first > 1000).all():
+        # Such versions count a few releases and patches in a year; days reach further.
+        return not (third > 12).any()
+    days = first.is_between(1, 31).all() and (third >= 10).all()
+    # Days vary more than years do, and patch numbers more than major ones.
+    return not (days and first.n_unique() > third.n_unique())
 
 
 def parse_times(column: pl.Series, date_format: str | None = None) -> pl.Series:
