@@ -139,3 +139,15 @@ def test_numbers_in_any_notation_are_never_taken_for_the_id():
 def test_numbered_columns_are_metrics_not_positions():
     frame = pl.DataFrame({"column_0": [1.5, 2.5], "col1": [3, 9], "column": [4, 8], "bug": [0, 1]})
     assert read_table(frame).feature_names == ["column_0", "col1"]
+
+
+@pytest.mark.parametrize("name", ["bestand", "Modulo"])
+def test_a_word_for_both_a_file_and_an_amount_names_rows_only_as_text(name):
+    def read(cell):
+        rows = "".join(f"{cell.format(row % 7)};{row % 5};{row % 2}\n" for row in range(40))
+        return read_table(upload(f"{name};loc;bug\n{rows}"))
+
+    for amounts in map(read, ["{}", "{},5"]):
+        assert (amounts.id_column, amounts.feature_names) == (None, [name, "loc"])
+    files = read("part{}.c")
+    assert (files.id_column, files.feature_names) == (name, ["loc"])

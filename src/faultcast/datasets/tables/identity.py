@@ -26,6 +26,7 @@ def identity_columns(frame: pl.DataFrame) -> list[str]:
         column.name
         for position, column in enumerate(frame)
         if names.is_identity(column.name)
+        or _names_rows(column)
         or (located and names.letters(column.name) in _PLACES)
         or _counts_rows(column, first=position == 0)
     ]
@@ -33,7 +34,7 @@ def identity_columns(frame: pl.DataFrame) -> list[str]:
 
 def find_id(frame: pl.DataFrame) -> list[str]:
     """The column that best tells rows apart, or a path and a name that do so together."""
-    named = [frame[name] for name in frame.columns if names.names_rows(name)]
+    named = list(filter(_names_rows, frame))
     if len(named) == 1 and _distinct(named[0].head(2)) == 2:
         return [named[0].name]
     fitness = {column.name: _fitness(column) for column in named}
@@ -88,6 +89,12 @@ def group_numbers(keys: pl.Series, *, chosen: bool) -> Ints | None:
     numbers: Ints = keys.rank("dense").fill_null(0).cast(pl.Int64).to_numpy(writable=True) - 1
     numbers[numbers < 0] = distinct + np.arange(keys.null_count())
     return numbers
+
+
+def _names_rows(column: pl.Series) -> bool:
+    if names.names_rows_if_text(column.name):
+        return column.dtype == pl.String and column.count() > 0 and not mostly_numbers(column)
+    return names.names_rows(column.name)
 
 
 def _distinct(column: pl.Series) -> int:

@@ -61,7 +61,15 @@ def letters(name: str) -> str:
 
 def names_rows(name: str) -> bool:
     """Whether such a column would tell one module or change from another."""
-    return bool(_ROW_NAME.fullmatch(letters(name)))
+    return bool(_ROW_NAME.fullmatch(letters(name))) and not names_rows_if_text(name)
+
+
+def names_rows_if_text(name: str) -> bool:
+    """Whether it is a word for a file or module that also names an amount.
+
+    ``bestand`` is a file in Dutch and a stock in German; ``modulo`` may count an operator.
+    """
+    return letters(name) in ("bestand", "modulo")
 
 
 def numbers_rows(name: str) -> bool:
