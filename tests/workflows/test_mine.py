@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 import faultcast
+from faultcast.core.errors import InputError
 from tests.support.planted_bugs import project_with_bugs
 from tests.support.repositories import ScriptedRepository, code, git
 
@@ -183,3 +184,15 @@ def test_one_projects_issue_numbers_do_not_label_another(cli, project, small, tm
     result = cli("mine", project[0], small.path, *options)
     assert result.code == 2
     assert "another issue in each" in result.err
+
+
+@pytest.mark.parametrize("name", ["given.csv", "set.csv", "faultcast.toml"])
+def test_python_does_not_write_over_an_input(small, tmp_path, name):
+    for export in ("given.csv", "set.csv"):
+        (small.path / export).write_text("Issue key,Issue Type\nAPP-1,Bug\n", "utf-8")
+    (small.path / "faultcast.toml").write_text('bugs = "set.csv"\n', "utf-8")
+    (output := tmp_path / "table.csv").hardlink_to(small.path / name)
+    before = output.read_bytes()
+    with pytest.raises(InputError, match="one of the inputs"):
+        faultcast.mine(small.path, output, bugs=small.path / "given.csv")
+    assert output.read_bytes() == before
