@@ -38,6 +38,7 @@ def measure_sources(sources: Iterable[Source], jobs: int | None = None) -> Itera
     """
     batches = _batches(sources)
     first = list(islice(batches, _SERIAL_BATCHES + 1))
+    results: Iterator[list[Result]]
     if jobs == 1 or len(first) <= _SERIAL_BATCHES:
         results = map(_measure, chain(first, batches))
     else:
