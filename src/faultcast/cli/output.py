@@ -3,7 +3,6 @@
 import errno
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -54,11 +53,7 @@ def check_destination(path: Path, inputs: Sequence[str | Path] = ()) -> None:
     """Refuse, before any long work, a file that cannot be written or is one of the inputs."""
     if path == STANDARD_OUTPUT:
         raise InputError("This command writes a file, so -o needs a name.")
-    check_writable(path)
-    for other in inputs:
-        with suppress(OSError):  # An input that is not there is for its reader to report.
-            if path.is_file() and path.samefile(other):
-                raise InputError(f"Will not write over {path}: it is one of the inputs.")
+    check_writable(path, inputs)
 
 
 def _chosen_format(format: str | None, path: Path | None, formats: Sequence[str]) -> str:

@@ -1,14 +1,11 @@
 """Options that every command on a repository takes."""
 
 import os
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-
-from faultcast.core.errors import InputError
 
 PANEL = "Repository"
 
@@ -67,16 +64,9 @@ class RepositoryOptions:
         """The files that ``output`` must not replace: settings, and each export of bugs."""
         if output is None or not os.path.isfile(output):  # noqa: PTH113 (this one never raises)
             return []
-        from faultcast.core.settings import OWN_FILE, PROJECT_FILE
-        from faultcast.history.repository import open_repository
+        from faultcast.workflows.repository import settings_files
 
-        files = [self.bugs]
-        for repo in repos:
-            with suppress(InputError):  # That is for the workflow to report.
-                repository = open_repository(repo)
-                files += [repository.root / OWN_FILE, repository.root / PROJECT_FILE]
-                files.append(repository.settings().bugs)
-        return [file for file in files if file]
+        return list(settings_files(repos, self.bugs))
 
     def arguments(self) -> dict[str, Any]:
         """The settings that these flags stand for, as keyword arguments of a workflow."""

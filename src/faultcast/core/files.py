@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -15,10 +15,17 @@ StrPath = str | os.PathLike[str]
 _STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 
 
-def check_writable(path: Path) -> None:
-    """Refuse a path that `atomic_write` could not write, or should not replace."""
+def check_writable(path: Path, inputs: Iterable[StrPath] = ()) -> None:
+    """Refuse a path that `atomic_write` could not write, or should not replace.
+
+    ``inputs`` is consumed only if there is a file to lose.
+    """
     if problem := _obstacle(path):
         raise InputError(f"Cannot write {path}: {problem}.")
+    for other in inputs if path.is_file() else ():
+        with suppress(OSError):  # An input that is not there is for its reader to report.
+            if path.samefile(other):
+                raise InputError(f"Will not write over {path}: it is one of the inputs.")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,12 @@ from faultcast.core.errors import FaultcastError, InputError, unknown_name
 from faultcast.core.files import StrPath, check_writable
 from faultcast.core.progress import track
 from faultcast.core.report import Column, Report, Table
-from faultcast.core.settings import OWN_FILE, PROJECT_FILE, expand_home
+from faultcast.core.settings import expand_home
 from faultcast.datasets.bug_exports import read_bug_ids
 from faultcast.datasets.mined.columns import distinct_names, joined, label_counts
 from faultcast.datasets.tables.write import table_format, write_table
 from faultcast.history.repository import open_repository
-from faultcast.workflows.repository import load_history
+from faultcast.workflows.repository import load_history, settings_files
 
 LEVELS = ("commit", "file", "function")
 _COLUMNS = [
@@ -64,7 +64,7 @@ def mine(
     request = _Request(level.lower(), revision, moments, tags, authors, _absolute(settings))
     table_format(output)
     folders = _folders([repos] if isinstance(repos, str | os.PathLike) else repos, scheduler)
-    _check_output(Path(output), folders, request.settings.get("bugs"))
+    check_writable(Path(output), settings_files(folders, request.settings.get("bugs")))
     if len(folders) > 1 and (bugs := request.settings.get("bugs")):
         _refuse_shared_numbers(bugs)
     names = distinct_names(folders)
@@ -132,22 +132,6 @@ def _absolute(settings: dict[str, Any]) -> dict[str, Any]:
     """A worker may have been started in another folder."""
     paths = {key: settings[key] for key in ("bugs", "cache_dir") if settings.get(key)}
     return settings | {key: expand_home(path).absolute() for key, path in paths.items()}
-
-
-def _check_output(output: Path, folders: list[Path], bugs: Path | None) -> None:
-    check_writable(output)
-    if not output.is_file():
-        return
-    inputs = [bugs]
-    for folder in folders:
-        with suppress(InputError):  # Mining reports it, unless only the workers can see it.
-            repository = open_repository(folder)
-            inputs += [repository.root / OWN_FILE, repository.root / PROJECT_FILE]
-            inputs.append(repository.settings().bugs)
-    for path in filter(None, inputs):
-        with suppress(OSError):  # An input that is not there is for its reader to report.
-            if output.samefile(path):
-                raise InputError(f"Will not write over {output}: it is one of the inputs.")
 
 
 def _refuse_shared_numbers(bugs: Path) -> None:

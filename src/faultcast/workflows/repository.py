@@ -1,9 +1,14 @@
 """The first step of every workflow on a repository."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
+from faultcast.core.settings import OWN_FILE, PROJECT_FILE
 from faultcast.history.file_kinds import idle_patterns
 from faultcast.history.own_files import OwnFiles
 from faultcast.history.read import read_history
@@ -31,3 +36,13 @@ def load_history(repo: StrPath | OwnFiles = ".", revision: str = "HEAD", **flags
         ]
     history.notes[:0] = notes
     return history
+
+
+def settings_files(repos: Iterable[Path], bugs: Path | None) -> Iterator[Path]:
+    """The files that an output must not replace: settings, and each export of bugs."""
+    yield from filter(None, [bugs])
+    for repo in repos:
+        with suppress(InputError):  # That is for whatever reads the repository to report.
+            repository = open_repository(repo)
+            yield from (repository.root / OWN_FILE, repository.root / PROJECT_FILE)
+            yield from filter(None, [repository.settings().bugs])

@@ -48,7 +48,7 @@ def mine(
 ) -> None:
     """Write a labelled, time-correct table of commits, files or functions."""
     summary = Output(format)
-    check_destination(output, reading.inputs(output, *repos))
+    check_destination(output)
     from faultcast.workflows.mine import mine
 
     report = mine(
