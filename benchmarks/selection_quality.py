@@ -57,6 +57,8 @@ WHOLE_ENSEMBLE = estimators.AverageProbabilityClassifier()
 # As --select runs it.
 colony = partial(ours, "aco", n_runs=5)
 greedy = partial(ours, "greedy")
+# Few public tables are longer than the whole sample.
+HALF_OF_DYNAMIC_SAMPLE = 10_000
 # With the shortcut, and without.
 SHORTCUTS = {
     "greedy-plain": (greedy, partial(plain, "greedy")),
@@ -91,7 +93,8 @@ def slow_choice(shortcut, train, seed, trees):
 def compare(shortcut, train, test, seed, tries, cached):
     """The choice and its AUC, with the shortcut and without."""
     if shortcut == "dynamic-sample":
-        return dynamic_auc(train, test, seed), cached(dynamic_auc)(train, test, seed, max_rows=None)
+        sizes = (HALF_OF_DYNAMIC_SAMPLE, None)
+        return [cached(dynamic_auc)(train, test, seed, max_rows=rows) for rows in sizes]
     quick = [SHORTCUTS[shortcut][0](*train, seed + more) for more in range(tries)]
     slow = cached(slow_choice)(shortcut, train, seed, judges.BLEND_TREES)
     *scores, other = (cached(ensemble_auc)(columns, train, test) for columns in [*quick, slow])

@@ -74,7 +74,7 @@ class DynamicClassifier(TwoClassClassifier):
         scoring: str = "auc",
         cv: Any = 3,
         balance: str = "oversample",
-        max_rows: int | None = 10_000,
+        max_rows: int | None = 20_000,
         time_budget: float | None = None,
         n_jobs: int | None = None,
         random_state: Any = None,
