@@ -62,9 +62,9 @@ def mine(
     """
     moments = [at] if isinstance(at, str) else list(at)
     request = _Request(level.lower(), revision, moments, tags, authors, _absolute(settings))
-    table_format(output)
     folders = _folders([repos] if isinstance(repos, str | os.PathLike) else repos, scheduler)
     check_writable(Path(output), settings_files(folders, request.settings.get("bugs")))
+    table_format(output)
     if len(folders) > 1 and (bugs := request.settings.get("bugs")):
         _refuse_shared_numbers(bugs)
     names = distinct_names(folders)
