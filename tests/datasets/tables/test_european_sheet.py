@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 
 from faultcast.core.errors import InputError
 from faultcast.datasets.tables.limits import Limits
-from faultcast.datasets.tables.read import read_table
+from faultcast.datasets.tables.read import read_for_scoring, read_table
 from faultcast.datasets.tables.sources import InMemoryFile
 from tests.support.table_files import assert_same, upload
 
@@ -92,3 +92,16 @@ def test_a_metric_stays_although_only_tested_rows_have_it():
     churn = pl.Series("churn", np.random.default_rng(0).poisson(9, 90))
     frame = frame.with_columns(pl.when(pl.col("bug").is_not_null()).then(churn))
     assert "churn" in read_table(frame).feature_names
+
+
+def test_a_version_or_a_section_does_not_turn_thousands_into_fractions():
+    rows = "2.1;1.545;24,8;1\n2.2;231;5;0\n"
+    dataset = read_table(upload(f"Version;Zeilen;Aufwand;Fehler\n{rows}"))
+    assert dataset.features.rows() == [(1545, 24.8), (231, 5)]
+    with pytest.raises(InputError, match=r"'1\.545' in data row 1.*--decimal"):
+        read_table(upload(f"Kapitel;Zeilen;Aufwand;Fehler\n{rows}"))
+
+
+def test_the_odd_word_among_yes_and_no_is_the_one_named():
+    with pytest.raises(InputError, match="'vielleicht' in data row 2"):
+        read_for_scoring(upload("Modul;Neu\na;ja\nb;vielleicht\n"), ["Neu"])

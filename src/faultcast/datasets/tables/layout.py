@@ -11,11 +11,11 @@ import polars as pl
 
 from faultcast.core.errors import InputError
 from faultcast.core.spreadsheets import FORMULA_START
+from faultcast.datasets.tables.names import UNNAMED
 from faultcast.datasets.tables.numbers import readings
 from faultcast.datasets.tables.table import Table, as_text
 
 HEAD_ROWS = 100
-UNNAMED = re.compile(r"\(column \d+\)")
 # Text that a spreadsheet would run, or that already looks shielded from one.
 SHIELDED = "'*" + FORMULA_START.removeprefix("^")
 

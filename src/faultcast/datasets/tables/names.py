@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from faultcast.datasets.tables.layout import UNNAMED
+UNNAMED = re.compile(r"\(column \d+\)")
 
 _WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+|#")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from faultcast.core.errors import InputError
+from faultcast.datasets.tables.names import is_identity
 from faultcast.datasets.tables.table import Table, first_cell
 
 _DASHES = "- -- \N{EN DASH} \N{EM DASH}"
@@ -49,14 +50,13 @@ def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.
         elif _may_be_numbers(column):
             point, comma = readings(column)
             if not _unread(column, point, comma).any():
-                mark = decimal or ("." if not (point != comma).any() else _mark([(point, comma)]))
+                mark = decimal or ("." if not (point != comma).any() else _mark(point, comma))
                 if mark:
                     converted.append(_prefer(mark, point, comma))
                 else:
                     open_columns.append((column, point, comma))
     if open_columns:
-        texts = (column for column in frame if column.dtype == pl.String)
-        mark = _mark(map(readings, texts)) or table.decimal
+        mark = _table_mark(table)
         for column, point, comma in open_columns:
             if not mark:
                 raise InputError(
@@ -76,6 +76,13 @@ def mostly_numbers(text: pl.Series) -> bool:
 def stray_text(column: pl.Series) -> pl.Series:
     """Which cells of a text column are neither numbers nor marks for a missing one."""
     return _unread(column, *readings(column))
+
+
+def first_stray(column: pl.Series) -> str:
+    """For a message: the cell that keeps a column from being numbers, or yes and no."""
+    stray = stray_text(column)
+    no_flag = stray & ~column.str.to_lowercase().is_in(YES | NO)
+    return first_cell(column, no_flag if no_flag.any() else stray)
 
 
 def _unread(column: pl.Series, point: pl.Series, comma: pl.Series) -> pl.Series:
@@ -134,10 +141,20 @@ def readings(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     return point.alias(column.name), comma.alias(column.name)
 
 
-def _mark(columns: Iterable[tuple[pl.Series, pl.Series]]) -> str | None:
-    """The decimal mark of most of the numbers that can be read only one way."""
-    lead = sum(point.count() - comma.count() for point, comma in columns)
+def _mark(point: pl.Series, comma: pl.Series) -> str | None:
+    """The decimal mark of most of a column's numbers that can be read only one way."""
+    lead = point.count() - comma.count()
     return "." if lead > 0 else "," if lead < 0 else None
+
+
+def _table_mark(table: Table) -> str | None:
+    """The mark that the columns agree on. A version or a section such as 2.1 is no fraction."""
+    marks = {
+        _mark(*readings(column))
+        for column in table.frame
+        if column.dtype == pl.String and not is_identity(column.name) and mostly_numbers(column)
+    } - {None}
+    return table.decimal if not marks else marks.pop() if len(marks) == 1 else None
 
 
 def _prefer(mark: str, point: pl.Series, comma: pl.Series) -> pl.Series:

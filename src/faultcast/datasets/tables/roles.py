@@ -28,7 +28,7 @@ from faultcast.datasets.tables.leaks import (
     without_early_labels,
     without_leaks,
 )
-from faultcast.datasets.tables.numbers import mostly_numbers, stray_text, with_numbers
+from faultcast.datasets.tables.numbers import first_stray, mostly_numbers, with_numbers
 from faultcast.datasets.tables.size import find_size, lines_to_read
 from faultcast.datasets.tables.table import (
     Table,
@@ -36,7 +36,6 @@ from faultcast.datasets.tables.table import (
     as_text,
     find_column,
     find_columns,
-    first_cell,
 )
 
 
@@ -253,8 +252,7 @@ def _features(
 
 
 def _not_numbers(column: pl.Series, advice: str) -> InputError:
-    text = as_text(column)
-    cell = first_cell(text, stray_text(text))
+    cell = first_stray(as_text(column))
     return InputError(f"Column {column.name!r} should hold numbers, but holds {cell}. {advice}")
 
 
