@@ -9,28 +9,21 @@ from itertools import filterfalse, zip_longest
 
 import polars as pl
 
-from faultcast.core.errors import InputError
+from faultcast.core.errors import InputError, listed
 from faultcast.core.spreadsheets import FORMULA_START
 from faultcast.datasets.tables.names import UNNAMED
-from faultcast.datasets.tables.numbers import readings
-from faultcast.datasets.tables.table import Table, as_text
+from faultcast.datasets.tables.numbers import MISSING
+from faultcast.datasets.tables.table import Table
+from faultcast.datasets.tables.totals import named_totals, only_sums
 
 HEAD_ROWS = 100
 # Text that a spreadsheet would run, or that already looks shielded from one.
 SHIELDED = "'*" + FORMULA_START.removeprefix("^")
 
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?%?|\?", re.IGNORECASE)
-_MEAN = "average|mean|mittelwert|durchschnitt|moyenne|promedio"
-_TOTAL = (
-    "(grand |sub)?totals?|sum|summe|gesamt|(gesamt)?ergebnis|gesamtsumme|insgesamt|somme|totaux"
-    "|total g[eé]n[eé]ral|suma|totale|totaal"
-)
-_SUMMARY = rf"(?i)^({_TOTAL}|{_MEAN})\s*(\(.*\))?\s*:?$"
 _COMMENT = r"^(#\D|//|```|---)"
 _PADDING = " \t\r\n\xa0\u200b\ufeff"
 _FOOTER_ROWS = 10
-# Among fewer rows, one may be the sum of the others by chance.
-_FEWEST_SUMMED = 5
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
@@ -102,6 +95,12 @@ def tidy(table: Table) -> Table:
     )
     if frame.is_empty():
         return replace(table, frame=frame)
+    if totals := named_totals(frame):
+        # Emptied, they still set off the remarks below them.
+        frame = frame.select(
+            pl.when(~pl.row_index().is_in(list(totals))).then(pl.all()).name.keep()
+        )
+        table = table.noting(f"Left out rows that sum up others: {listed(totals.values())}.")
     if footer := _footer_height(frame):
         frame = frame.head(-footer)
         table = table.noting("Left out the totals or remarks below the table.")
@@ -130,14 +129,14 @@ def _holds_data(frame: pl.DataFrame) -> pl.Expr:
 
 def _gives_units(rows: list[tuple[object, ...]]) -> bool:
     """Whether the first row has only words, and only over numbers."""
-    filled = 0
+    filled = []
     for cell, *below in zip(*rows, strict=True):
         if cell is not None:
             under = next((other for other in below if other is not None), "")
             if _NUMBER.fullmatch(str(cell)) or not _NUMBER.fullmatch(str(under)):
                 return False
-            filled += 1
-    return filled > 1
+            filled.append(str(cell).lower())
+    return len(filled) > 1 and not MISSING.issuperset(filled)
 
 
 def _footer_height(frame: pl.DataFrame) -> int:
@@ -154,43 +153,8 @@ def _footer_height(frame: pl.DataFrame) -> int:
         cells = rows[position]
         if not cells:
             footer = position if position + 1 < len(rows) else footer
-        elif (
-            re.match(_SUMMARY, word := str(cells[0])) and _sums_up(frame, start + position, word)
-        ) or (1 < len(cells) < frame.width and _only_sums(frame, start + position)):
+        elif len(cells) > 1 and only_sums(frame, start + position):
             footer = position
         elif len(cells) > 1 or frame.width < 3 or not isinstance(cells[0], str):
             break
     return 0 if footer is None or not any(rows[footer:]) else frame.height - start - footer
-
-
-def _only_sums(frame: pl.DataFrame, row: int) -> bool:
-    """Whether the row has several numbers, and each is the sum of several above it."""
-    sums = 0
-    for column in frame:
-        stated = [reading[0] for reading in _as_numbers(column.slice(row, 1))]
-        if all(total is None for total in stated):
-            continue
-        above = _as_numbers(column.head(row))
-        if not any(
-            total is not None and abs(total - numbers.sum()) < 0.006
-            for total, numbers in zip(stated, above, strict=True)
-        ):
-            return False
-        sums += any((numbers != 0).sum() >= _FEWEST_SUMMED for numbers in above)
-    return sums > 1
-
-
-def _as_numbers(column: pl.Series) -> tuple[pl.Series, ...]:
-    return (column,) if column.dtype.is_numeric() else readings(as_text(column))
-
-
-def _sums_up(frame: pl.DataFrame, row: int, word: str) -> bool:
-    """Whether the row holds the sum or mean of those above, unlike a module that is named so."""
-    summary = pl.any_horizontal(pl.lit(False), pl.col(pl.String).str.contains(_SUMMARY))
-    for column in frame.head(row).filter(~summary.fill_null(False)):
-        cell = frame[column.name].slice(row, 1)
-        for stated, numbers in zip(_as_numbers(cell), _as_numbers(column), strict=True):
-            rows = numbers.count() if re.match(_MEAN, word.lower()) else 1
-            if stated[0] and numbers.count() > 1 and abs(stated[0] - numbers.sum() / rows) < 0.006:
-                return True
-    return False
