@@ -70,3 +70,17 @@ def test_modules_that_are_named_like_totals_stay():
 
 def test_a_first_row_of_missing_values_gives_no_units():
     assert len(read_for_scoring(upload("loc,wmc\nNA,NA\n5,7\n"), ["loc", "wmc"])) == 2
+
+
+@pytest.mark.parametrize("saved", [as_csv, as_workbook])
+@pytest.mark.parametrize("title", [[], [["Release 2"], []]])
+@pytest.mark.parametrize(
+    "header",
+    [
+        [["file", "Code", None, None, "bug"], [None, "loc", "wmc", "density", None]],
+        [["file", "Code", None, "density", "bug"], [None, "loc", "wmc", None, None]],
+        [["file", "Code", None, None, "Test"], [None, *HEADER[1:]]],
+    ],
+)
+def test_a_header_of_two_rows_with_merged_cells(saved, title, header):
+    assert_same(read_table(saved([*title, *header, *ROWS])), read_table(FRAME))

@@ -27,7 +27,10 @@ _FOOTER_ROWS = 10
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
-    """Which of a file's first rows names the columns: the first to have a word over each."""
+    """Which of a file's first rows names the columns: the first to have a word over each.
+
+    Of a header in two rows it is the upper one, and `tidy` takes in the lower.
+    """
     if rows and 1 < _count_words(map(str.strip, rows[0])) == max(map(len, rows)):
         return 0
     trimmed = [[cell.strip() for cell in row] for row in rows]
@@ -44,7 +47,29 @@ def find_header(rows: Sequence[Sequence[str]]) -> int:
         for count, cells in zip(words, trimmed, strict=True)
     ]
     enough = min(max(words), used) if used > 1 else max(words)
-    return next(position for position, count in enumerate(words) if count >= enough)
+    return next(
+        position
+        for position, count in enumerate(words)
+        if count >= enough or _starts_two_row_header(trimmed[position:])
+    )
+
+
+def _starts_two_row_header(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether each of the first two rows names columns that the other leaves to a merged cell."""
+    if len(rows) < 3 or _count_words(rows[0]) < 2 or len(rows[0]) < len(rows[1]):
+        return False
+    columns = [
+        (upper, lower, under)
+        for upper, lower, *below in zip_longest(*rows, fillvalue="")
+        if (under := next(filter(None, below), ""))
+    ]
+    over_numbers = [lower.lower() for _, lower, under in columns if _NUMBER.fullmatch(under)]
+    return (
+        any(upper and not lower for upper, lower, _ in columns)
+        and any(lower and not upper for upper, lower, _ in columns)
+        and not MISSING.issuperset(filter(None, over_numbers))
+        and not any(map(_NUMBER.fullmatch, rows[1]))
+    )
 
 
 def _count_words(cells: Iterable[str]) -> int:
@@ -95,6 +120,7 @@ def tidy(table: Table) -> Table:
     )
     if frame.is_empty():
         return replace(table, frame=frame)
+    frame = _with_lower_names(frame)
     if totals := named_totals(frame):
         # Emptied, they still set off the remarks below them.
         frame = frame.select(
@@ -117,6 +143,21 @@ def tidy(table: Table) -> Table:
         )
         frame = frame.filter(~repeats_header)
     return replace(table, frame=frame)
+
+
+def _with_lower_names(frame: pl.DataFrame) -> pl.DataFrame:
+    """Under a header in two rows, each column has the lower of its names."""
+    upper = ["" if UNNAMED.fullmatch(name) else name for name in frame.columns]
+    if all(upper) or not _starts_two_row_header([upper, *(rows := rows_as_text(frame))]):
+        return frame
+    names = column_names(low or up for up, low in zip(upper, rows[0], strict=True))
+    return frame.slice(1).rename(dict(zip(frame.columns, names, strict=True)))
+
+
+def rows_as_text(frame: pl.DataFrame) -> list[list[str]]:
+    """The first rows, as `find_header` takes them."""
+    rows = frame.head(HEAD_ROWS).rows()
+    return [["" if cell is None else str(cell) for cell in row] for row in rows]
 
 
 def _holds_data(frame: pl.DataFrame) -> pl.Expr:

@@ -9,7 +9,7 @@ import fastexcel
 import polars as pl
 
 from faultcast.core.errors import InputError, listed, unknown_name
-from faultcast.datasets.tables.layout import HEAD_ROWS, column_names, find_header, tidy
+from faultcast.datasets.tables.layout import column_names, find_header, rows_as_text, tidy
 from faultcast.datasets.tables.limits import Limits
 from faultcast.datasets.tables.table import Table, contains
 
@@ -108,9 +108,9 @@ def _count_numbers(sheet: fastexcel.ExcelSheet) -> int:
 def _table(workbook: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> Table:
     frame = sheet.to_polars()
     # Each load parses the whole sheet, so the first bets on a header in the first row.
-    if find_header(_rows_as_text(frame)):
+    if find_header([_header(frame), *rows_as_text(frame)]):
         first = workbook.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="string")
-        rows = [[cell or "" for cell in row] for row in first.to_polars().head(HEAD_ROWS).rows()]
+        rows = rows_as_text(first.to_polars())
         # This load leaves out the columns in which only the title stands.
         frame = _load(workbook, sheet.name, find_header(rows)).to_polars()
     frame.columns = column_names(_header(frame))
@@ -119,8 +119,3 @@ def _table(workbook: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> Tabl
 
 def _header(frame: pl.DataFrame) -> list[str]:
     return [name.partition(_ADDED)[0] for name in frame.columns]
-
-
-def _rows_as_text(frame: pl.DataFrame) -> list[list[str]]:
-    rows = frame.head(HEAD_ROWS).rows()
-    return [_header(frame), *(["" if cell is None else str(cell) for cell in row] for row in rows)]
