@@ -81,3 +81,9 @@ def test_versions_are_no_dates(versions):
 )
 def test_dates_with_points_are_no_versions(days):
     assert holds_dates(pl.Series(days))
+
+
+@pytest.mark.parametrize("day", ["01.03.2024", "1.3.24", "2024-03", "20240301"])
+def test_days_with_points_and_months_beside_marks_for_no_date(day):
+    times = parse_times(pl.Series([day, "-", "NA"]))
+    assert times.to_list() == [datetime(2024, 3, 1), None, None]

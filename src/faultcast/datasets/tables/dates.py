@@ -3,6 +3,7 @@
 import polars as pl
 
 from faultcast.core.errors import InputError
+from faultcast.datasets.tables.numbers import MISSING
 from faultcast.datasets.tables.table import as_text, first_cell
 
 _TIME = pl.Datetime("us")
@@ -49,9 +50,10 @@ def parse_times(column: pl.Series, date_format: str | None = None) -> pl.Series:
     """The column as UTC times. A time without a zone is taken to be in UTC."""
     if column.dtype.is_temporal():
         return _in_utc(column)
-    if column.null_count() == len(column):
-        return column.cast(pl.Int64).cast(_TIME)
     text = as_text(column)
+    text = text.set(text.str.to_lowercase().is_in(MISSING), None)
+    if not text.count():
+        return text.cast(pl.Int64).cast(_TIME)
     if date_format:
         times = _in_format(text, date_format)
     elif (numbers := text.cast(pl.Float64, strict=False)).null_count() == text.null_count():
@@ -101,7 +103,8 @@ def _from_text(text: pl.Series) -> pl.Series:
     # What faultcast and most programs write needs no taking apart.
     if text.str.contains(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z?$").all():
         return _in_format(text.str.strip_suffix("Z"), "%Y-%m-%dT%H:%M:%S%.f")
-    parts = text.str.extract_groups(_PARTS).struct.unnest()
+    # A month stands for its first day.
+    parts = text.str.replace(r"^\d{4}-\d\d$", "${0}-01").str.extract_groups(_PARTS).struct.unnest()
     day = pl.concat_str("day", "year", separator=" ", ignore_nulls=True)
     days = parts.select(day.str.replace_all(r"[-/.,\s]+", " ").str.strip_chars()).to_series()
 
@@ -118,7 +121,7 @@ def _from_text(text: pl.Series) -> pl.Series:
 
 
 def _days(days: pl.Series, written: pl.Series) -> pl.Series:
-    # Nobody puts a short year first with points after it, as in 24.03.25.
+    # With points, as in 01.03.25, nobody puts a short year first, and few the month.
     dotted = written.str.contains(r"^\d\d?\.").any()
     forms = [form for form in _DAYS + _SHORT_DAYS if not (dotted and form.startswith("%y"))]
     long_year = days.str.contains(r"\d{4}")
@@ -130,7 +133,7 @@ def _days(days: pl.Series, written: pl.Series) -> pl.Series:
     readings = {form: times.set(times.dt.year() < 1000, None) for form, times in readings.items()}
     most = max(times.count() for times in readings.values())
     (form, best), *rivals = ((f, times) for f, times in readings.items() if times.count() == most)
-    for other_form, other in rivals:
+    for other_form, other in () if dotted else rivals:
         if (differ := best != other).any():
             raise InputError(
                 f"Column {written.name!r} holds {first_cell(written, differ)}, and no date "
