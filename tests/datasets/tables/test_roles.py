@@ -151,3 +151,8 @@ def test_a_word_for_both_a_file_and_an_amount_names_rows_only_as_text(name):
         assert (amounts.id_column, amounts.feature_names) == (None, [name, "loc"])
     files = read("part{}.c")
     assert (files.id_column, files.feature_names) == (name, ["loc"])
+
+
+def test_kloc_counts_thousands_of_lines():
+    dataset = read_table(pl.DataFrame({"KLOC": [0.057, 1.2], "bug": [0, 1]}))
+    assert dataset.effort.tolist() == [57, 1200]

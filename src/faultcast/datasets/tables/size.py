@@ -43,7 +43,9 @@ def find_size(features: pl.DataFrame) -> tuple[str | None, Floats | None]:
 
 
 def lines_to_read(size: pl.Series) -> Floats:
-    """The sizes with none negative, and the median for a row that has none."""
+    """The sizes in lines with none negative, and the median for a row that has none."""
+    if letters(size.name) == "kloc":
+        size = (1000 * size).round()
     return size.fill_null(size.median() or 0).clip(lower_bound=0).to_numpy()
 
 
