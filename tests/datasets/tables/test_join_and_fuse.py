@@ -102,3 +102,11 @@ def test_releases_with_their_own_labels_may_share_a_joined_column_of_verdicts():
     dataset = read_table(releases, join=lint.fill_null("nok"))
     assert (len(dataset), dataset.label_column) == (2 * len(FRAME), "bug")
     assert "lint" in dataset.feature_names
+
+
+def test_a_category_has_one_spelling_in_all_tables():
+    tables = [
+        pl.DataFrame({"language": values * 3, "bug": [0, 0, 0, 1, 1, 1]})
+        for values in (["Java", "C"], ["JAVA", "C"])
+    ]
+    assert read_table(tables).features["language"].n_unique() == 2

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from faultcast.core.dataset import Dataset
 from faultcast.core.errors import InputError, listed
 from faultcast.core.schema import column_key, match_columns
+from faultcast.datasets.tables.categories import respelled
 from faultcast.datasets.tables.identity import group_numbers, without_label_suffix
 from faultcast.datasets.tables.roles import Part
 
@@ -77,6 +78,7 @@ def _common_features(datasets: list[Dataset]) -> tuple[pl.DataFrame, list[str]]:
         pl.DataFrame([frame[match[name]].alias(name) for name in common])
         for frame, match in zip(frames, matches, strict=True)
     )
+    features = features.with_columns(respelled(c) for c in features if c.dtype == pl.String)
     return features, [f"Left out {listed(lost, 20)}: not in every table."] * bool(lost)
 
 
