@@ -39,7 +39,7 @@ def with_subtotals(name, rows):
 
 
 SUMMED = {
-    "on top": [summary("Total"), *ROWS],
+    "on top": [summary("Total"), summary("Mean", statistic=np.mean), *ROWS, summary("Total")],
     "under any word": [*ROWS, summary("All modules")],
     "subtotals": [*with_subtotals("A", ROWS[:12]), *with_subtotals("B", ROWS[12:]), summary("Sum")],
     "statistics": [
@@ -62,8 +62,8 @@ def test_rows_that_sum_up_others_are_no_modules(saved, kind):
 
 
 def test_modules_that_are_named_like_totals_stay():
-    named = [["Cart Total", 70, 3, 0.5, 1], ["max", 12, 1, 0.2, FRAME["bug"].max()]]
-    rows = [*ROWS[:9], *named, *ROWS[9:]]
+    named = [["Cart Total", 70, 3, 0.5, 1], summary("min", ROWS[:15], np.min)]
+    rows = [*ROWS[:15], *named, *ROWS[15:], ["max", 12, 1, 0.2, FRAME["bug"].max()]]
     dataset = read_table(as_csv([HEADER, *rows, summary("Total", rows)]))
     assert dataset.ids.to_list() == [row[0] for row in rows]
 

@@ -14,7 +14,7 @@ from faultcast.core.spreadsheets import FORMULA_START
 from faultcast.datasets.tables.names import UNNAMED
 from faultcast.datasets.tables.numbers import MISSING
 from faultcast.datasets.tables.table import Table
-from faultcast.datasets.tables.totals import named_totals, only_sums
+from faultcast.datasets.tables.totals import FOOTER_ROWS, named_totals, only_sums
 
 HEAD_ROWS = 100
 # Text that a spreadsheet would run, or that already looks shielded from one.
@@ -23,7 +23,6 @@ SHIELDED = "'*" + FORMULA_START.removeprefix("^")
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?%?|\?", re.IGNORECASE)
 _COMMENT = r"^(#\D|//|```|---)"
 _PADDING = " \t\r\n\xa0\u200b\ufeff"
-_FOOTER_ROWS = 10
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
@@ -187,7 +186,7 @@ def _footer_height(frame: pl.DataFrame) -> int:
         end = filled[-1] + 1 if len(filled) else 0
     else:
         end = frame.height
-    start = max(end - _FOOTER_ROWS, 0)
+    start = max(end - FOOTER_ROWS, 0)
     rows = [[cell for cell in row if cell is not None] for row in frame[start:end].rows()]
     footer = None
     for position in reversed(range(len(rows))):

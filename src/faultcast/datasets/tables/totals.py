@@ -8,23 +8,28 @@ import polars as pl
 
 from faultcast.core.arrays import Floats
 from faultcast.datasets.tables.numbers import readings
-from faultcast.datasets.tables.table import as_text
+
+FOOTER_ROWS = 10
+
+_Statistic = Callable[[pl.DataFrame], pl.DataFrame]
 
 _TOTAL = (
     "(grand |sub-?)?totals?|(zwischen|gesamt)?summe|sum|(ins)?gesamt|(gesamt|teil)?ergebnis|somme"
     "|totaux|sous-total|suma|totale|(sub)?totaal"
 )
 _MEAN = "average|avg|mean|mittelwert|durchschnitt|moyenne|promedio"
-_STATISTICS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
-    _MEAN: pl.DataFrame.mean,
+# Functions have these names too, and a trivial one may be the least in every column.
+_ONLY_AT_THE_END: dict[str, _Statistic] = {
     "median|médiane": pl.DataFrame.median,
     "min|minimum": pl.DataFrame.min,
     "max|maximum": pl.DataFrame.max,
     "st(an)?d(ard)?[. ]*(dev|deviation)?|standardabweichung": pl.DataFrame.std,
 }
-_WORD = "|".join([_TOTAL, *_STATISTICS])
 # Excel writes "Core Total", and people "Total (30 files)" or "Summe Kern".
-_SUMMARY = rf"(?i)^({_WORD})\.?($|[ :(])| ({_TOTAL}|{_MEAN}):?$"
+_SUMMARY = (
+    rf"(?i)^({_TOTAL})[ :]| ({_TOTAL}|{_MEAN}):?$"
+    rf"|^({'|'.join([_TOTAL, _MEAN, *_ONLY_AT_THE_END])})\.?\s*(\(.*\))?\s*:?$"
+)
 _CAPTION_COLUMNS = 3
 # Among fewer rows, one may be the sum of the others by chance.
 _FEWEST_SUMMED = 5
@@ -37,26 +42,31 @@ def named_totals(frame: pl.DataFrame) -> dict[int, str]:
     """The rows whose caption says that they sum up others, and whose numbers bear that out."""
     caption = pl.coalesce(pl.col(pl.String), pl.lit(None, pl.String)).alias("caption")
     captions = frame[:, :_CAPTION_COLUMNS].select(caption).to_series()
-    candidates = captions.str.contains(_SUMMARY).arg_true()
-    if candidates.is_empty():
+    captioned = captions.str.contains(_SUMMARY).fill_null(False)
+    if (candidates := captioned.arg_true()).is_empty():
         return {}
     # One frame for each decimal mark.
     numbers = [pl.DataFrame(read) for read in zip(*map(_as_numbers, frame), strict=True)]
+    uncaptioned = ~captioned.to_numpy()
     modules = np.ones(frame.height, dtype=bool)
+    end = captions.is_not_null().arg_true()[-1]
     totals: dict[int, str] = {}
-    for row in candidates.tail(max(_CELLS_CHECKED // (frame.height * frame.width), _STARTS)):
-        modules[row] = False
-        # A subtotal starts after an earlier one, and a grand total may stand on top.
-        spans = [slice(start, row) for start in [*reversed(totals)][:_STARTS]]
-        spans.append(slice(0, row or None))
+    for row in candidates.tail(max(_CELLS_CHECKED // (frame.height * frame.width), FOOTER_ROWS)):
+        if row == len(totals):
+            # On top, it sums up all that follows.
+            blocks = [np.flatnonzero(uncaptioned)]
+        else:
+            # A subtotal starts after an earlier one.
+            starts = [0, *list(totals)[-_STARTS:]]
+            blocks = [start + np.flatnonzero(modules[start:row]) for start in starts]
+        at_end = row >= end - FOOTER_ROWS
         if any(
-            _sums_up(captions[row], read[row], read[span].filter(modules[span]))
-            for span in spans
+            _sums_up(captions[row], read[row], read[block], at_end)
+            for block in blocks
+            if len(block)
             for read in numbers
         ):
-            totals[row] = captions[row]
-        else:
-            modules[row] = True
+            modules[row], totals[row] = False, captions[row]
     return totals
 
 
@@ -77,19 +87,20 @@ def only_sums(frame: pl.DataFrame, row: int) -> bool:
     return sums > 1
 
 
-def _sums_up(caption: str, row: pl.DataFrame, others: pl.DataFrame) -> bool:
+def _sums_up(caption: str, row: pl.DataFrame, others: pl.DataFrame, at_end: bool) -> bool:
     """Whether the row holds what its caption says, unlike a module that is named so."""
     stated = _values(row)
-    given = np.nan_to_num(stated) != 0
-    agrees = given & (np.abs(stated - _values(others.sum())) < _TOLERANCE)
-    if (agrees & (_values(others.select((pl.all() != 0).sum())) >= _FEWEST_SUMMED)).any():
-        return True
-    for words, statistic in _STATISTICS.items():
+    agrees = np.abs(stated - _values(others.sum())) < _TOLERANCE
+    beyond_chance = agrees & (_values(others.select((pl.all() != 0).sum())) >= _FEWEST_SUMMED)
+    statistics = {_MEAN: pl.DataFrame.mean, **(_ONLY_AT_THE_END if at_end else {})}
+    for words, statistic in statistics.items():
         if others.height > 1 and re.search(rf"(?i)\b({words})\b", caption):
-            found = _values(statistic(others))
+            gap, whole = np.abs(stated - _values(statistic(others))), stated % 1 == 0
             # A sheet saves its numbers as it shows them.
-            agrees |= given & (np.abs(stated - found) <= np.where(stated % 1, 0.05, 0.5))
-    return bool(2 * agrees.sum() > given.sum())
+            agrees |= gap <= np.where(whole, 0.5, 0.05)
+            beyond_chance |= (gap < _TOLERANCE) & ~whole & (at_end and words == _MEAN)
+    given = ~np.isnan(stated)
+    return bool(beyond_chance.any() or (stated[given].any() and agrees[given].all()))
 
 
 def _values(row: pl.DataFrame) -> Floats:
@@ -100,6 +111,10 @@ def _as_numbers(column: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The finite numbers, read with either decimal mark."""
     if column.dtype.is_numeric():
         point = comma = column.cast(pl.Float64)
+    elif column.dtype == pl.String:
+        point, comma = readings(column)
     else:
-        point, comma = readings(as_text(column))
+        point = comma = pl.repeat(None, len(column), dtype=pl.Float64, eager=True).alias(
+            column.name
+        )
     return point.set(point.is_infinite(), None), comma.set(comma.is_infinite(), None)
