@@ -4,6 +4,7 @@ import io
 import polars as pl
 import pytest
 
+import faultcast
 from tests.support.tables import metrics_frame
 
 
@@ -98,3 +99,12 @@ def test_settings_choose_the_recipe_but_never_code_to_run(cli, trained, tmp_path
     )
     (tmp_path / "faultcast.toml").write_text('recipe = "own:make"')
     assert "only --recipe" in cli("train", "tested.csv", "-o", "m").err
+
+
+@pytest.mark.parametrize(("output", "cause"), [("new.csv", "a table"), ("old.txt", "the inputs")])
+def test_train_in_python_writes_over_no_table(tmp_path, output, cause):
+    for name in ("old.txt", "new.csv"):
+        metrics_frame().write_csv(tmp_path / name)
+    with pytest.raises(faultcast.InputError, match=cause):
+        faultcast.train(tmp_path / "old.txt", tmp_path / output, "logistic")
+    assert pl.read_csv(tmp_path / output).columns == metrics_frame().columns

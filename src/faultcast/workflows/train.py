@@ -1,11 +1,14 @@
 """Train a recipe on tables and store the model."""
 
+import os
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from faultcast.core.errors import listed
-from faultcast.core.files import StrPath
+from faultcast.core.errors import InputError, listed
+from faultcast.core.files import StrPath, check_writable
 from faultcast.core.report import Report
+from faultcast.datasets.tables.sources import expand_sources
 from faultcast.evaluation.methods import Method
 from faultcast.models.findings import describe_findings, findings
 from faultcast.models.fitting import fit_model
@@ -14,6 +17,8 @@ from faultcast.recipes.recipe import DEFAULT_RECIPE
 from faultcast.workflows.tables import Tables, training_rows
 
 FEW_ROWS_OF_A_CLASS = 20
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".arff", ".parquet", ".xlsx", ".xls", ".ods", ".gz")
 
 
 def train(
@@ -35,6 +40,7 @@ def train(
     **reading
         Options of ``read_table``.
     """
+    _check_output(Path(output), tables, reading.get("join"))
     method = Method.of(recipe)
     dataset = training_rows(tables, **reading)
     fitted = fit_model(dataset, method.choice, seed, definition=method.definition)
@@ -69,3 +75,12 @@ def train(
         ],
         notes=notes,
     )
+
+
+def _check_output(output: Path, tables: Tables, join: Tables | None) -> None:
+    if output.suffix.lower() in _TABLE_SUFFIXES:
+        raise InputError(
+            f"The output is the model file to write, and {output} is the name of a table."
+        )
+    sources = expand_sources(tables) + expand_sources(() if join is None else join)
+    check_writable(output, [source for source in sources if isinstance(source, str | os.PathLike)])
