@@ -94,6 +94,28 @@ def test_nor_by_making_code_unreadable(tmp_path):
     assert not faultcast.diff(story.path, "HEAD~1", fail_above="p99")["gate"]["failed"]
 
 
+BINARY, UTF_16 = LARGE["a.py"] + "\0", LARGE["a.py"].encode("utf-16")
+
+
+@pytest.mark.parametrize(
+    ("change", "fails"),
+    [
+        ({"a.py": None, "b.py": BINARY}, True),
+        ({"a.py": None, "b.py": UTF_16}, True),
+        ({"a.py": None, "a.dat": BINARY}, True),
+        ({"a.py": None, "vendor/a.py": UTF_16}, True),
+        ({"a.py": None, "a.txt": LARGE["a.py"] + "text\n"}, False),
+        ({"a.py": None, "b.py": "", "logo.png": b"\0", "tests/clip.ts": b"\0"}, False),
+        ({"a.py": ""}, False),
+        ({"clip.ts": b"\0"}, False),
+    ],
+)
+def test_nor_by_renaming_it_too(tmp_path, change, fails):
+    report = faultcast.diff(story_of(tmp_path, LARGE, change).path, "HEAD~1", fail_above="99%")
+    assert report["gate"]["failed"] == fails
+    assert ("became binary" in report.summary[-1]) == fails
+
+
 def test_nor_by_editing_the_export_of_bugs(tmp_path):
     before = {"faultcast.toml": "bugs = 'bugs.csv'", "bugs.csv": EXPORT}
     story = story_of(tmp_path, before, {"bugs.csv": "APP-7\nAPP-8\nAPP-9\n"} | LARGE)

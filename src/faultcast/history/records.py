@@ -155,6 +155,10 @@ class LoggedChanges:
     def __len__(self) -> int:
         return len(self.commit)
 
+    def lines_before(self, rows: Ints) -> Ints:
+        base = self.base[rows]
+        return np.where(base == NONE, 0, self.lines[base])
+
 
 @dataclass(frozen=True)
 class Changes(LoggedChanges):

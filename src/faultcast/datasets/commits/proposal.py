@@ -94,9 +94,37 @@ class Proposal:
     def made_unreadable(self, commit: int) -> list[str]:
         """The product files that a commit turns from text into something binary or too large."""
         changes, rows = self.history.changes, self.changes_of(commit)
-        rows = rows[changes.selected[rows] & (changes.base[rows] != NONE)]
-        was_text = changes.lines[changes.base[rows]] > 0
-        return self.paths(rows[was_text & changes.opaque[rows] & (changes.lines[rows] == 0)])
+        rows = rows[changes.lines[rows] == 0]
+        base, opaque = changes.base[rows], changes.opaque[rows]
+        was_code = (changes.lines_before(rows) > 0) & (
+            changes.selected[rows] | changes.selected[base]
+        )
+        deleted = np.array([not changes.blob[row] for row in rows.tolist()], dtype=bool)
+        renamed = was_code & ~deleted & ~opaque & (changes.depth[rows] == Depth.CODE)
+        return [
+            *self.paths(rows[was_code & opaque]),
+            *self._without_text(rows[renamed]),
+            *self._in_place_of(rows[was_code & deleted], rows[opaque & (base == NONE)]),
+        ]
+
+    def _without_text(self, rows: Ints) -> list[str]:
+        """Under an ending that is not source, mining does not look at the content."""
+        if not len(rows):
+            return []
+        blobs = [self.history.changes.blob[row] for row in rows.tolist()]
+        with self.history.repository.store() as store:
+            empty = {blob for blob, size in store.sizes(blobs).items() if not size}
+            readable = empty | store.count_lines(set(blobs)).keys()
+        return self.paths(rows[[blob not in readable for blob in blobs]])
+
+    def _in_place_of(self, deleted: Ints, added: Ints) -> list[str]:
+        """Git sees no rename where the content is quite different, as it is in another encoding."""
+        names = {path.rpartition("/")[2] for path in self.paths(deleted)}
+        return [
+            path
+            for row, path in zip(added.tolist(), self.paths(added), strict=True)
+            if names and (self.history.changes.selected[row] or path.rpartition("/")[2] in names)
+        ]
 
     def refuse_empty_scope(self) -> None:
         """A mistyped pattern would otherwise let every change through a gate."""

@@ -6,15 +6,12 @@ from typing import Any
 from faultcast.history.mining.edits import Edit, Hunk, looks_generated
 from faultcast.history.mining.log import Log
 from faultcast.history.mining.patches import diff_blobs
-from faultcast.history.mining.store import MAX_FILE_BYTES, ObjectStore
+from faultcast.history.mining.store import ObjectStore
 from faultcast.history.mining.syntax import syntax_of
 from faultcast.history.mining.versions import Version, VersionTracker
 from faultcast.history.records import NONE, Depth
 
 Rows = dict[str, list[tuple[Any, ...]]]
-
-# Git's own test for binary content looks this far for a NUL.
-_BINARY_PROBE_BYTES = 8000
 
 
 class RowWriter:
@@ -29,7 +26,7 @@ class RowWriter:
         rows: Rows = {"changes": [], "hunks": [], "carries": [], "cuts": []}
         merged = self._compare_merged(versions)
         edits = [self._edit(version, merged) for version in versions]
-        counts = self._count_lines(
+        counts = self._store.count_lines(
             {v.diff.blob for v, edit in zip(versions, edits, strict=True) if edit is None}
         )
         inheriting = []
@@ -81,16 +78,6 @@ class RowWriter:
         if same and self._is_source(base):
             return Edit()
         return merged.get((base, version.row))
-
-    def _count_lines(self, blobs: set[str]) -> dict[str, int]:
-        """Of those that are present, and text of a readable size."""
-        sizes = self._store.sizes(blobs) if blobs else {}
-        readable = (blob for blob, size in sizes.items() if 0 < size <= MAX_FILE_BYTES)
-        return {
-            blob: content.count(b"\n") + (not content.endswith(b"\n"))
-            for blob, content in self._store.read(readable)
-            if b"\0" not in content[:_BINARY_PROBE_BYTES]
-        }
 
     def _write(
         self, version: Version, edit: Edit | None, counts: dict[str, int], rows: Rows

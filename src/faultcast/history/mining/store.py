@@ -16,6 +16,8 @@ from faultcast.history.git import Git, as_input
 from faultcast.history.mining.syntax import SYNTAX_OF_SUFFIX
 
 MAX_FILE_BYTES = 8 * 2**20
+# Git's own test for binary content looks this far for a NUL.
+_BINARY_PROBE_BYTES = 8000
 
 _ALTERNATES = "objects/info/alternates"
 _CONFIG = f"""\
@@ -68,6 +70,16 @@ class ObjectStore(Git):
                     output.read(1)
                     if header[1] == b"blob":
                         yield name, content
+
+    def count_lines(self, blobs: set[str]) -> dict[str, int]:
+        """Of those that are present, and text of a readable size."""
+        sizes = self.sizes(blobs) if blobs else {}
+        readable = (blob for blob, size in sizes.items() if 0 < size <= MAX_FILE_BYTES)
+        return {
+            blob: content.count(b"\n") + (not content.endswith(b"\n"))
+            for blob, content in self.read(readable)
+            if b"\0" not in content[:_BINARY_PROBE_BYTES]
+        }
 
     @contextmanager
     def detached(self) -> Iterator[None]:
