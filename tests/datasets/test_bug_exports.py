@@ -17,6 +17,10 @@ GITHUB = [
     {"id": 901, "number": 2, "labels": [{"name": "debugger", "description": "not a bug"}]},
     {"id": 902, "number": 3, "labels": []},
 ]
+GITLAB = [
+    {"id": 900, "iid": 1, "type": "ISSUE", "issue_type": "issue", "labels": ["type::bug"]},
+    {"id": 901, "iid": 2, "type": "ISSUE", "issue_type": "issue", "labels": []},
+]
 JIRA_SEARCH = {
     "issues": [
         {"id": "7", "key": "APP-1", "fields": {"issuetype": {"name": "Bug"}}},
@@ -31,6 +35,8 @@ JIRA_SEARCH = {
         ("jira.csv", JIRA, ["APP-1", "APP-4"]),
         ("jira.csv", "My filter\n\n" + JIRA.replace(",", ";"), ["APP-1", "APP-4"]),
         ("github.json", json.dumps(GITHUB), ["1"]),
+        ("gitlab.json", json.dumps(GITLAB), ["1"]),
+        ("azure.csv", "ID,Work Item Type,Title\n4,Bug,Crash\n5,Task,Tidy\n", ["4"]),
         ("jira.json", json.dumps(JIRA_SEARCH), ["APP-1"]),
         ("bugs.csv", "Number,Title\n4,Crash\n5,Hang\n", ["4", "5"]),
         ("bugs.txt", "\ufeffAPP-1\r\n#2\n\n3\n", ["APP-1", "2", "3"]),

@@ -14,7 +14,9 @@ Issue = Mapping[str, Any]
 
 # In order of preference: Jira also exports an internal "Issue id" that no message uses.
 _ID_NAMES = ("issuekey", "key", "number", "issuenumber", "iid", "issueid", "bugid", "id", "url")
-_KIND_NAMES = re.compile(r"(?:issuetype|type|tracker|kind|labels?)\d*")
+_KIND_NAMES = re.compile(r"(?:issuetype|workitemtype|type|tracker|kind|labels?)\d*")
+# GitLab's type for anything that is not an incident or a task: there, only a label tells a bug.
+_ANY_TYPE = "issue"
 _ID = re.compile(r"(?:#|\S+/)?([A-Za-z][A-Za-z0-9]*-\d+|\d+)")
 _BUG = re.compile(r"(?<![a-z])(?:bugs?|defects?|regressions?|crash(?:es)?)(?![a-z])", re.IGNORECASE)
 _NO_BUG = re.compile(r"\bnot[ _-]a[ _-](?:bug|problem)\b|\binvalid\b", re.IGNORECASE)
@@ -50,11 +52,12 @@ def read_bug_ids(path: Path, content: bytes | None = None) -> tuple[list[str], s
 
 def _bugs_among(issues: Sequence[Issue], path: Path) -> list[Issue]:
     def kinds(issue: Issue, labels: bool) -> str:
-        return " ".join(
+        found = (
             _words(value)
             for name, value in issue.items()
             if _KIND_NAMES.fullmatch(name) and name.startswith("label") == labels
-        ).strip()
+        )
+        return " ".join(kind for kind in found if labels or kind.lower() != _ANY_TYPE).strip()
 
     # A type outranks labels, and an export with neither is taken to hold only bugs.
     described = [kinds(issue, labels=False) or kinds(issue, labels=True) for issue in issues]
