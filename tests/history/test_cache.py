@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from faultcast.core.errors import InputError
 from faultcast.core.settings import Settings
 from faultcast.history import log_cache, read
 from faultcast.history.blob_cache import BlobCache
@@ -160,6 +161,15 @@ def test_the_size_limit_drops_the_oldest_entries_and_only_ours():
         "blobs-new.faultcast"
     ]
     assert foreign.exists()
+
+
+def test_a_mistyped_size_limit_is_named_and_not_taken_for_damage(monkeypatch):
+    cache = BlobCache(Settings(), "lengths")
+    cache.put({"a": b"1"})
+    monkeypatch.setenv("FAULTCAST_CACHE_MEGABYTES", "2G")
+    with pytest.raises(InputError, match="whole number"):
+        cache.put({"b": b"2"})
+    assert cache.get(["a"]) == {"a": b"1"}
 
 
 def test_blob_cache_keeps_values_and_survives_damage():

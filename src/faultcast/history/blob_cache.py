@@ -47,9 +47,9 @@ class BlobCache:
         if self._path is None or not values:
             return
         rows = ((key, value, _checksum(key, value)) for key, value in values.items())
-        with _forgiving(self._path):
-            with _open(self._path) as database, database:
-                database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
+        with _forgiving(self._path), _open(self._path) as database, database:
+            database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
+        with suppress(OSError):
             trim(self._path.parent, self._settings)
 
 
