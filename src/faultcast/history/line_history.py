@@ -37,7 +37,7 @@ def past_hunks(history: History, version: int) -> PastHunks:
         place = places.pop(row)
         if changes.opaque[row] or not changes.lines[row]:
             continue
-        own = slice(*hunks.change.searchsorted([row, row + 1]).tolist())
+        own = hunks.of(row)
         starts, counts = hunks.new_start[own], hunks.new_count[own]
         # The end follows the hunk's last line, so that code added just below is not taken in.
         last_lines = starts + counts - 1

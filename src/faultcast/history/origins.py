@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from faultcast.core.arrays import Bools, Ints
+from faultcast.core.snapshot import DAY
 from faultcast.history.interpret import find_boundary
 from faultcast.history.named_origins import NamedOrigins
 from faultcast.history.records import NONE, History
@@ -20,7 +21,6 @@ from faultcast.history.suspects import Clue, Suspects, find_suspects
 # Size and author are left out on purpose: models trained on these labels use them as features.
 CLUE_WEIGHTS = {Clue.REMOVED: 3.5, Clue.MOVED: 1.25, Clue.CLOSE: 1.4, Clue.NEARBY: 1.1}
 AGE_WEIGHT = -0.86
-_DAY = 86400
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def _likeliest(history: History, suspects: Suspects) -> Suspects:
     clues = np.zeros(len(pairs), dtype=np.int64)
     np.bitwise_or.at(clues, pair, suspects.clues)
 
-    days = np.maximum(commits.time[fix] - commits.time[origin], 0) / _DAY
+    days = np.maximum(commits.time[fix] - commits.time[origin], 0) / DAY
     odds = AGE_WEIGHT * np.log1p(days)
     for clue, weight in CLUE_WEIGHTS.items():
         odds += weight * (clues[pair] & clue.value > 0)

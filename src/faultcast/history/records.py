@@ -195,6 +195,9 @@ class Hunks:
     new_start: Ints
     new_count: Ints
 
+    def of(self, change: int) -> slice:
+        return slice(*self.change.searchsorted([change, change + 1]).tolist())
+
 
 @dataclass(frozen=True)
 class Tree:

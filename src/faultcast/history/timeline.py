@@ -5,10 +5,10 @@ import time
 import numpy as np
 
 from faultcast.core.arrays import Bools, Ints
+from faultcast.core.snapshot import YEAR
 from faultcast.history.mining.log import LoggedCommits
 from faultcast.history.records import NONE
 
-YEAR = 365 * 86400
 WITNESSES = 3
 
 

@@ -4,7 +4,6 @@ A result is computed from its own group's earlier rows and nothing else, so appe
 does not even change how it is rounded.
 """
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -67,14 +66,3 @@ class Earlier:
             name: total / growth[life]
             for (name, (_, life)), total in zip(amounts.items(), before, strict=True)
         }
-
-
-def numbered(names: Iterable[str]) -> Ints:
-    """A key for each name, counted in order of first appearance."""
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.int64)
-
-
-def paired(left: Ints, right: Ints) -> Ints:
-    """One key for each pair of keys."""
-    return left << 32 | right

@@ -4,17 +4,13 @@ import numpy as np
 
 from faultcast.core.arrays import Bools, Floats, Ints
 from faultcast.core.snapshot import DAY
-from faultcast.datasets.commits.earlier import Earlier, numbered, paired
+from faultcast.datasets.commits.earlier import Earlier
+from faultcast.datasets.keys import numbered, paired
 from faultcast.history.records import NONE, Depth, History
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".d.ts")
 # Where the licence and the imports stand.
 _TOP_LINES = 40
-
-
-def lines_before(history: History, rows: Ints) -> Floats:
-    base = history.changes.base[rows]
-    return np.where(base == NONE, 0.0, history.changes.lines[base])
 
 
 def shape(history: History, rows: Ints) -> dict[str, Floats]:
@@ -49,7 +45,7 @@ def shape(history: History, rows: Ints) -> dict[str, Floats]:
         "added_near_top": over_hunks(
             hunks.new_count * (hunks.new_start + hunks.new_count <= _TOP_LINES)
         ),
-        "lines_before": lines_before(history, rows),
+        "lines_before": changes.lines_before(rows) * 1.0,
         "creates": (changes.base[rows] == NONE) * 1.0,
         "removes": (changes.lines[rows] == 0) * 1.0,
         "alters_code": (changes.depth[rows] == Depth.CODE) * 1.0,

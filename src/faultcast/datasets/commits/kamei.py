@@ -7,9 +7,9 @@ import numpy as np
 from faultcast.core.arrays import Bools, Floats, Ints
 from faultcast.core.change_set import ChangeSet
 from faultcast.core.snapshot import DAY, YEAR
-from faultcast.datasets.commits.earlier import Earlier, numbered, paired
-from faultcast.datasets.commits.edits import lines_before
+from faultcast.datasets.commits.earlier import Earlier
 from faultcast.datasets.commits.features import is_source
+from faultcast.datasets.keys import numbered, paired
 from faultcast.history.records import NONE, History
 
 
@@ -20,7 +20,7 @@ def kamei_features(history: History, chosen: ChangeSet) -> dict[str, Floats]:
     commit, file, path = changes.commit[rows], changes.file[rows], changes.path[rows]
     author, every = commits.author[commit], np.ones(len(rows), dtype=bool)
 
-    def total(amount: Floats | Bools) -> Floats:
+    def total(amount: Ints | Floats | Bools) -> Floats:
         return np.bincount(commit, amount, len(commits))[chosen.commit].astype(np.float64)
 
     def opens(keys: Ints) -> Bools:
@@ -48,7 +48,7 @@ def kamei_features(history: History, chosen: ChangeSet) -> dict[str, Floats]:
         / np.log2(np.maximum(files, 2)),
         "la": chosen.features["la"],
         "ld": chosen.features["ld"],
-        "lt": total(lines_before(history, rows)) / files,
+        "lt": total(changes.lines_before(rows)) / files,
         "fix": commits.is_fix[chosen.commit].astype(np.float64),
         "ndev": _developers(commit, file, author, len(commits))[chosen.commit],
         "age": total(days * existed) / np.maximum(total(existed), 1),

@@ -46,8 +46,9 @@ def changed_file(history: History, change: int) -> ChangedFile:
     else:
         status = "modified" if changes.path[base] == path else "renamed"
     line = end_line = 1
-    if len(own := _hunks_of(history, change)):
-        largest = own[(hunks.new_count[own] + hunks.old_count[own]).argmax()]
+    own = hunks.of(change)
+    if len(sizes := hunks.new_count[own] + hunks.old_count[own]):
+        largest = own.start + sizes.argmax()
         start, count = int(hunks.new_start[largest]), int(hunks.new_count[largest])
         line = max(start + (count > 0), 1)
         end_line = max(start + count, line)
@@ -82,13 +83,9 @@ def edits_inline_tests(history: History, changes: list[int]) -> bool:
     )
 
 
-def _hunks_of(history: History, change: int) -> Ints:
-    return np.arange(*history.hunks.change.searchsorted([change, change + 1]))
-
-
 def _changed_lines(history: History, change: int) -> Ints:
     """By line number: 1 for a new line. What was removed beyond that counts at the line above."""
-    hunks, own = history.hunks, _hunks_of(history, change)
+    hunks, own = history.hunks, history.hunks.of(change)
     changed = np.zeros(history.changes.lines[change] + 2, dtype=np.int64)
     columns = (hunks.new_start[own], hunks.new_count[own], hunks.old_count[own])
     for start, count, removed in zip(*(column.tolist() for column in columns), strict=True):

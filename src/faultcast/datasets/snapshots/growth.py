@@ -9,7 +9,7 @@ import numpy as np
 from faultcast.core.arrays import Floats
 from faultcast.core.snapshot import DAY
 from faultcast.datasets.snapshots.work import Work, fading
-from faultcast.history.records import NONE, History, Tree
+from faultcast.history.records import History, Tree
 
 
 def growth(history: History, tree: Tree, work: Work, now: int) -> dict[str, Floats]:
@@ -26,8 +26,7 @@ def growth(history: History, tree: Tree, work: Work, now: int) -> dict[str, Floa
     taken = gained / np.maximum(np.maximum(in_commit(gained), in_commit(lost)), 1)
     moved = taken * in_commit(lost)
     new = np.maximum(gained - moved, 0)
-    base = history.changes.base[work.change]
-    lines_before = np.where(base == NONE, 0, history.changes.lines[base])
+    lines_before = history.changes.lines_before(work.change)
     given = np.minimum(lost / np.maximum(lines_before, 1), 1)
 
     days = np.maximum(now - work.time, 0) / DAY

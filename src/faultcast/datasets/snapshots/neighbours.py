@@ -10,6 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from faultcast.core.arrays import Floats, Ints
+from faultcast.datasets.keys import numbered
 from faultcast.datasets.snapshots.text import Texts
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -27,7 +28,7 @@ def neighbours(paths: list[str], texts: Texts, own: dict[str, Floats]) -> dict[s
     stems, _, endings = zip(*(name.rpartition(".") for name in names), strict=True)
 
     each = np.arange(len(paths))
-    folder, stem, ending = (_Groups(each, _numbered(keys)) for keys in (folders, stems, endings))
+    folder, stem, ending = (_Groups(each, numbered(keys)) for keys in (folders, stems, endings))
     name, word = _by_words(stems), _Groups(texts.row, texts.word)
     return {
         "folder_fixes_last_year": folder.others(own["fixes_last_year"]),
@@ -45,7 +46,7 @@ def neighbours(paths: list[str], texts: Texts, own: dict[str, Floats]) -> dict[s
 def namesakes(names: list[str], own: dict[str, Floats]) -> dict[str, Floats]:
     """For functions: the same of those with their name, or with a word of it."""
     size, fixes, edits = _shared_out(own)
-    name, word = _Groups(np.arange(len(names)), _numbered(names)), _by_words(names)
+    name, word = _Groups(np.arange(len(names)), numbered(names)), _by_words(names)
     return {
         "namesake_fixes": name.rate(fixes, size),
         "namesake_edits": name.rate(edits, size),
@@ -62,7 +63,7 @@ def _shared_out(own: dict[str, Floats]) -> tuple[Floats, Floats, Floats]:
 
 def _by_words(names: Iterable[str]) -> "_Groups":
     pairs = [(row, word.lower()) for row, name in enumerate(names) for word in _WORD.findall(name)]
-    return _Groups(np.array([row for row, _ in pairs], np.int64), _numbered(w for _, w in pairs))
+    return _Groups(np.array([row for row, _ in pairs], np.int64), numbered(w for _, w in pairs))
 
 
 class _Groups:
@@ -95,8 +96,3 @@ class _Groups:
 def _to_mean(values: Floats) -> Floats:
     """Values over their mean. Where all are 0, all are average."""
     return values / values.mean() if values.any() else np.ones(len(values))
-
-
-def _numbered(names: Iterable[str]) -> Ints:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.int64)

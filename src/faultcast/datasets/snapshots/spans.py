@@ -95,7 +95,7 @@ class Tracker:
 
     def _hunks_of(self, change: int) -> tuple[Ints, Ints, Ints, Ints]:
         hunks = self._hunks
-        own = slice(*hunks.change.searchsorted([change, change + 1]).tolist())
+        own = hunks.of(change)
         return (
             hunks.old_start[own],
             hunks.old_count[own],
