@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
 from faultcast.core.report import Column, Report, Table
@@ -36,7 +38,8 @@ def backtest_changes(repo: StrPath = ".", revision: str = "HEAD", **settings: An
     """
     history = load_history(repo, revision, **settings)
     prior = ChangePrior.shipped()
-    past = ChangeBacktest.of(prior, labelled(history, change_set(history)), history.now)
+    with threadpool_limits(1):  # As in diff.
+        past = ChangeBacktest.of(prior, labelled(history, change_set(history)), history.now)
     bugs = int(past.buggy.sum())
     if not past.can_be_judged:
         raise InputError(

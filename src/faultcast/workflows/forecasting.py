@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from threadpoolctl import threadpool_limits
+
 from faultcast.core.errors import InputError, unknown_name
 from faultcast.core.snapshot import Snapshot
 from faultcast.datasets.snapshots.files import file_snapshots
@@ -67,7 +69,8 @@ class Method:
         models: dict[Snapshot, Forecaster]
         if self.recipe is None:
             learn = PriorLearner(Prior.shipped(self.level))
-            models = {snapshot: learn(past[-DATES:]) for snapshot, past in pasts.items()}
+            with threadpool_limits(1):  # The matrices are so small that further threads only spin.
+                models = {snapshot: learn(past[-DATES:]) for snapshot, past in pasts.items()}
         else:
             from faultcast.models.fix_rate.recipe import RecipeModel
 
