@@ -1,11 +1,16 @@
 import json
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import faultcast
+from faultcast.datasets.commits import proposal
+from faultcast.datasets.commits.features import change_set
+from faultcast.models.change_risk import model as change_model
+from faultcast.models.change_risk import standing
 from tests.support.planted_bugs import FRAGILE, STURDY, project_with_bugs
 from tests.support.repositories import ScriptedRepository, code
 
@@ -67,6 +72,26 @@ def diff(project, tmp_path_factory):
 
 def advice(report, kind):
     return [(row["path"], row["subject"]) for row in report["advice"] if row["kind"] == kind]
+
+
+def test_commits_too_old_to_matter_get_no_features_and_change_nothing(diff, monkeypatch):
+    workflow = import_module("faultcast.workflows.diff")
+    for module in (workflow, change_model):
+        monkeypatch.setattr(module, "MOST_COMMITS", 60)
+    for module in (workflow, standing):
+        monkeypatch.setattr(module, "RECENT_COMMITS", 40)
+    starts = []
+
+    def from_the_start(history, since):
+        starts.append(since)
+        return change_set(history)
+
+    short = diff("risky")
+    monkeypatch.setattr(proposal, "change_set", from_the_start)
+    whole = diff("risky")
+    assert starts[0] > 100
+    assert not whole.notes
+    assert (short.fields, short["files"]) == (whole.fields, whole["files"])
 
 
 def test_a_large_change_to_a_fragile_file_is_risky_and_says_why(diff, project):

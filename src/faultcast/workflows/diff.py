@@ -3,11 +3,13 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from faultcast.core.errors import InputError, listed
 from faultcast.core.files import StrPath
 from faultcast.core.report import Column, Report, Row, Table
 from faultcast.datasets.commits.advice import Adviser
-from faultcast.datasets.commits.labels import labelled_monthly
+from faultcast.datasets.commits.labels import labelled_monthly, start_of_last_settled
 from faultcast.datasets.commits.places import changed_file, changed_functions
 from faultcast.datasets.commits.proposal import Proposal
 from faultcast.datasets.commits.ranges import awaits_first_commit, resolve_range
@@ -15,10 +17,10 @@ from faultcast.history.own_files import OwnFiles
 from faultcast.history.repository import open_repository
 from faultcast.history.touched import touched_between
 from faultcast.models.change_risk.assessment import Assessment, assess
-from faultcast.models.change_risk.model import ChangeRiskModel
+from faultcast.models.change_risk.model import MOST_COMMITS, ChangeRiskModel
 from faultcast.models.change_risk.prior import ChangePrior
 from faultcast.models.change_risk.reasons import Explanation
-from faultcast.models.change_risk.standing import Limit, Scale, recent
+from faultcast.models.change_risk.standing import RECENT_COMMITS, Limit, Scale, recent
 from faultcast.models.fix_rate.reasons import counted
 from faultcast.workflows.repository import load_history
 
@@ -80,10 +82,13 @@ def diff(
     except InputError:
         own = OwnFiles.for_repair(repository)
         limit = _own_limit(own)
-    proposal = Proposal.of(load_history(own, base, **settings), head, touched, each=each)
+    history = load_history(own, base, **settings)
+    since = start_of_last_settled(history, max(MOST_COMMITS, RECENT_COMMITS))
+    proposal = Proposal.of(history, head, touched, since, each=each)
     if limit:
         proposal.refuse_empty_scope()
-    review = _Review(proposal, as_merged=not (staged or each))
+    with threadpool_limits(1):  # The matrices are so small that further threads only spin.
+        review = _Review(proposal, as_merged=not (staged or each))
     report = review.of_each() if each else review.of_whole(head)
     fields = {"base": proposal.base.revision, "head": head, "model": review.model.prior.id}
     report = replace(report, fields={**fields, **report.fields, "gate": None}, notes=review.notes())
@@ -132,9 +137,9 @@ class _Review:
 
     def __init__(self, proposal: Proposal, *, as_merged: bool) -> None:
         self.proposal, base = proposal, proposal.base
-        outcomes, known_at = labelled_monthly(base, proposal.everything)
+        outcomes, known_at = labelled_monthly(base, proposal.with_past)
         self.model = ChangeRiskModel.as_of(ChangePrior.shipped(), outcomes, known_at)
-        past = recent(proposal.everything, base.head)
+        past = recent(proposal.with_past, base.head)
         merges = base.commits.landing[past.commit] if as_merged else None
         self.scale = Scale.of(self.model, past, merges)
         self.explanation = Explanation(self.model, proposal.edits, past)

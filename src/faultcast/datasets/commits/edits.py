@@ -6,7 +6,7 @@ from faultcast.core.arrays import Bools, Floats, Ints
 from faultcast.core.snapshot import DAY
 from faultcast.datasets.commits.earlier import Earlier
 from faultcast.datasets.keys import numbered, paired
-from faultcast.history.records import NONE, Depth, History
+from faultcast.history.records import NONE, Depth, History, Hunks
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".d.ts")
 # Where the licence and the imports stand.
@@ -15,13 +15,17 @@ _TOP_LINES = 40
 
 def shape(history: History, rows: Ints) -> dict[str, Floats]:
     """What these rows of the changes do, from their diffs alone."""
-    changes, hunks = history.changes, history.hunks
+    changes = history.changes
+    start = history.hunks.of(int(rows[0])).start if len(rows) else 0
+    hunks = Hunks(*(column[start:] for column in vars(history.hunks).values()))
 
     def over_hunks(amount: Ints | Floats | Bools) -> Floats:
         return np.bincount(hunks.change, amount, len(changes))[rows].astype(np.float64)
 
-    is_header = np.array([path.endswith(_HEADERS) for path in history.paths], dtype=np.float64)
-    depth = np.array([path.count("/") for path in history.paths], dtype=np.float64)
+    used, path_of = np.unique(changes.path[rows], return_inverse=True)
+    paths = [history.paths[path] for path in used.tolist()]
+    is_header = np.array([path.endswith(_HEADERS) for path in paths], dtype=np.float64)
+    depth = np.array([path.count("/") for path in paths], dtype=np.float64)
     # A mechanical edit repeats itself, within a file and from one file to the next.
     hunk_sizes = np.sort(paired(hunks.change, _size_key(hunks.old_count, hunks.new_count)))
     sizes = paired(changes.commit[rows], _size_key(changes.deleted[rows], changes.added[rows]))
@@ -49,8 +53,8 @@ def shape(history: History, rows: Ints) -> dict[str, Floats]:
         "creates": (changes.base[rows] == NONE) * 1.0,
         "removes": (changes.lines[rows] == 0) * 1.0,
         "alters_code": (changes.depth[rows] == Depth.CODE) * 1.0,
-        "is_header": is_header[changes.path[rows]],
-        "path_depth": depth[changes.path[rows]],
+        "is_header": is_header[path_of],
+        "path_depth": depth[path_of],
     }
 
 

@@ -8,12 +8,20 @@ from faultcast.datasets.commits import context, edits
 from faultcast.history.records import NONE, Depth, History, Kind
 
 
-def change_set(history: History) -> ChangeSet:
-    """Every commit that edits product code, merges aside, with its features."""
+def change_set(history: History, since: int = 0) -> ChangeSet:
+    """The commits that edit product code, merges aside, with their features.
+
+    Those before the row ``since`` are left out, but still count in the features of the rest.
+    """
     changes, commits = history.changes, history.commits
     edited = alters_text(history)
-    rows = np.flatnonzero(edited & changes.selected)
-    commit, edit_row = np.unique(changes.commit[rows], return_inverse=True)
+    all_rows = np.flatnonzero(edited & changes.selected)
+    all_commits, edit_row = np.unique(changes.commit[all_rows], return_inverse=True)
+    written = np.bincount(edit_row, np.sqrt(changes.code_added[all_rows])).astype(np.float64)
+    first = int(all_commits.searchsorted(since))
+    first_edit = int(edit_row.searchsorted(first))
+    commit, rows = all_commits[first:], all_rows[first_edit:]
+    pace, past = context.pace(history, all_commits, written), edits.past(history, all_rows)
 
     def per_commit(among: Bools, amount: Ints | int = 1) -> Floats:
         totals = np.bincount(changes.commit, among * amount, len(commits))
@@ -21,8 +29,6 @@ def change_set(history: History) -> ChangeSet:
 
     source, tests = is_source(history), edited & (changes.kind == Kind.TEST)
     created = changes.base == NONE
-    shape = edits.shape(history, rows)
-    written = np.bincount(edit_row, np.sqrt(shape["code_added"]), len(commit)).astype(np.float64)
     features = {
         "la": per_commit(source, changes.added),
         "ld": per_commit(source, changes.deleted),
@@ -37,9 +43,11 @@ def change_set(history: History) -> ChangeSet:
         "doc_files": per_commit(changes.kind == Kind.DOC),
         "other_files": per_commit(changes.kind == Kind.OTHER),
         **context.message(history, commit),
-        **context.pace(history, commit, written),
+        **{name: values[first:] for name, values in pace.items()},
     }
-    edit_features = shape | edits.past(history, rows)
+    edit_features = edits.shape(history, rows)
+    edit_features |= {name: values[first_edit:] for name, values in past.items()}
+    edit_row = edit_row[first_edit:] - first
     time, counted = commits.landed[commit], commits.counted[commit]
     return ChangeSet(commit, time, counted, features, rows, edit_row, edit_features)
 

@@ -8,7 +8,8 @@ import numpy as np
 import faultcast.history
 from faultcast.core.arrays import Ints
 from faultcast.core.change_set import ChangeSet, Outcomes
-from faultcast.core.snapshot import DAY
+from faultcast.core.snapshot import DAY, HORIZON
+from faultcast.datasets.commits.features import alters_text
 from faultcast.history.blob_cache import BlobCache
 from faultcast.history.cache import fingerprint
 from faultcast.history.origins import find_origins
@@ -28,7 +29,7 @@ def labelled_monthly(history: History, changes: ChangeSet) -> tuple[Outcomes, in
     Tracing every fix would be most of a commit hook's work. The time moves once a month, so the
     result is nearly always in the cache.
     """
-    time = history.now - history.now % _MONTH
+    time = _start_of_month(history)
     at = history.commit_at(time)
     code = fingerprint(Path(faultcast.history.__file__).parent)
     cache, key = BlobCache(history.settings, f"origins-{code}"), _checksum(history, at)
@@ -37,6 +38,19 @@ def labelled_monthly(history: History, changes: ChangeSet) -> tuple[Outcomes, in
         cache.put({key: stored})
     links = np.frombuffer(stored, "<i4").astype(np.int64).reshape(2, len(stored) // 8)
     return _outcomes(history, changes.where(changes.commit <= at), links), time
+
+
+def start_of_last_settled(history: History, count: int) -> int:
+    """The first of the last ``count`` commits whose label is final in ``labelled_monthly``."""
+    commits, changes = history.commits, history.changes
+    settled = commits.counted & (commits.landed + HORIZON <= _start_of_month(history))
+    edits = np.bincount(changes.commit[alters_text(history) & changes.selected], None, len(commits))
+    rows = np.flatnonzero(settled & (edits > 0))
+    return int(rows[-count]) if len(rows) >= count else 0
+
+
+def _start_of_month(history: History) -> int:
+    return history.now - history.now % _MONTH
 
 
 def _links(history: History, at: int) -> Ints:

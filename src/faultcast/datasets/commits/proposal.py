@@ -20,15 +20,19 @@ from faultcast.history.touched import Touch, touched_by_each
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
-    """``history`` is ``base`` followed by the proposed commits, each with what it ``touched``."""
+    """``history`` is ``base`` followed by the proposed commits, each with what it ``touched``.
+
+    No commit before the row ``since`` needs features.
+    """
 
     base: History
     history: History
     touched: dict[int, dict[str, Touch]]
+    since: int
 
     @classmethod
     def of(
-        cls, base: History, head: str | None, touched: dict[str, Touch], *, each: bool = False
+        cls, base: History, head: str | None, touched: dict[str, Touch], since: int, *, each: bool
     ) -> Self:
         """What leads to ``head``, as one commit or as ``each``; without a head, what is staged.
 
@@ -38,20 +42,20 @@ class Proposal:
             history, first = with_commits(base, head), base.head + 1
             rows = (first + np.flatnonzero(~history.commits.is_merge[first:])).tolist()
             by_each = touched_by_each(base.repository, [history.commits.sha[row] for row in rows])
-            proposal = cls(base, history, dict(zip(rows, by_each, strict=True)))
+            proposal = cls(base, history, dict(zip(rows, by_each, strict=True)), since)
         else:
-            proposal = cls(base, with_change(base, head), {base.head + 1: touched})
+            proposal = cls(base, with_change(base, head), {base.head + 1: touched}, since)
         proposal._refuse_gaps()
         return proposal
 
     @cached_property
-    def everything(self) -> ChangeSet:
-        return change_set(self.history)
+    def with_past(self) -> ChangeSet:
+        return change_set(self.history, self.since)
 
     @cached_property
     def edits(self) -> ChangeSet:
         """The proposed commits that edit product code."""
-        return self.everything.where(self.everything.commit > self.base.head)
+        return self.with_past.where(self.with_past.commit > self.base.head)
 
     def commits(self) -> list[int]:
         """The rows of the proposed commits, merges aside."""
