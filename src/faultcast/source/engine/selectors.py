@@ -14,7 +14,7 @@ Tree-sitter's own queries would walk each tree again, and take long to compile a
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -62,23 +62,26 @@ def _follow(forest: Forest, steps: list[_Step], links: list[str]) -> Ints:
 
 def _passes(forest: Forest, step: _Step, nodes: Ints) -> Bools:
     kept = np.ones(len(nodes), dtype=bool)
-    for wanted, path in step.children:
-        holders = _follow(forest, path, [">"] * (len(path) - 1))
-        for _ in path:
-            holders = forest.parent[holders]
-        kept &= forest.mask(holders)[nodes] == wanted
-    if step.texts:
-        spans = zip(forest.start[nodes].tolist(), forest.end[nodes].tolist(), strict=True)
-        kept &= [(forest.source[a:b] in step.texts) == step.wants_text for a, b in spans]
     parents = forest.parent[nodes]
     if step.field == "first":
-        kept &= nodes == parents + 1
+        kept = nodes == parents + 1
     elif step.field == "last":
-        kept &= forest.stop[nodes] == forest.stop[parents]
+        kept = forest.stop[nodes] == forest.stop[parents]
     elif step.field:
         real = forest.nodes
         pairs = zip(nodes.tolist(), parents.tolist(), strict=True)
         kept &= [real[parent].child_by_field_name(step.field) == real[n] for n, parent in pairs]
+    for wanted, path in step.children:
+        # Starting from this step's kinds spares the slow tests on other nodes' children.
+        bare = replace(step, field=None, texts=[], children=[])
+        holders = _follow(forest, [bare, *path], [">"] * len(path))
+        for _ in path:
+            holders = forest.parent[holders]
+        kept &= forest.mask(holders)[nodes] == wanted
+    if step.texts:
+        left = nodes[kept]
+        spans = zip(forest.start[left].tolist(), forest.end[left].tolist(), strict=True)
+        kept[kept] = [(forest.source[a:b] in step.texts) == step.wants_text for a, b in spans]
     return kept
 
 
