@@ -5,9 +5,10 @@ import polars as pl
 import pytest
 
 from faultcast.core.errors import InputError
+from faultcast.datasets.tables.read import read_table
 from faultcast.evaluation.protocols import RANDOM, Protocol
 from faultcast.evaluation.releases import release_pairs
-from tests.support.tables import metrics_dataset
+from tests.support.tables import metrics_dataset, metrics_frame
 
 DAY = np.timedelta64(1, "D")
 
@@ -128,3 +129,38 @@ def test_a_labelled_share_hides_training_labels_only():
 def test_bad_options_are_refused(options, says):
     with pytest.raises(InputError, match=says):
         Protocol(**options)
+
+
+@pytest.mark.parametrize(
+    "ordered",
+    [
+        ["sprint9", "sprint10", "sprint11"],
+        ["Stand_31.12.2023", "Stand_15.01.2024", "Stand_01.02.2024"],
+        ["qa 12-31-2023", "qa 01-15-2024", "qa 02-01-2024"],
+    ],
+)
+def test_numbers_and_dates_in_names_give_the_order(ordered):
+    assert release_pairs(sorted(ordered)) == [tuple(ordered[:2]), tuple(ordered[1:])]
+
+
+def test_folders_name_the_releases_of_files_with_one_name(tmp_path):
+    paths = [tmp_path / name / "m.csv" for name in ("shop/1.10", "shop/1.9", "bank/2.0")]
+    for path in paths:
+        path.parent.mkdir(parents=True)
+        metrics_frame(40).write_csv(path)
+    dataset = read_table(paths)
+    (split,) = Protocol("next-release")(dataset).splits
+    assert split.name == "shop/1.9/m.csv to shop/1.10/m.csv"
+    assert [s.name for s in Protocol("leave-one-project-out")(dataset).splits] == ["shop", "bank"]
+
+
+def test_one_table_may_hold_several_releases():
+    frame = metrics_frame(160).with_columns(Version=pl.Series(["v1.10", "v1.9"] * 80))
+    projects = frame.with_columns(Project=pl.Series(["shop"] * 80 + ["bank"] * 80))
+
+    def tested(protocol, table):
+        return [split.name for split in Protocol(protocol)(read_table(table)).splits]
+
+    assert tested("next-release", frame) == ["1.9 to 1.10"]
+    assert tested("next-release", projects) == ["shop-1.9 to shop-1.10", "bank-1.9 to bank-1.10"]
+    assert tested("leave-one-project-out", projects) == ["shop", "bank"]

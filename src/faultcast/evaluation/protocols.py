@@ -212,7 +212,9 @@ def _walk_forward(protocol: Protocol, dataset: Dataset, seeds: Sequence[int]) ->
 
 def _rows_by_project(dataset: Dataset, protocol: str) -> dict[str, Ints]:
     if dataset.projects is None or dataset.projects.n_unique() < 2:
-        raise InputError(f"{protocol} needs several tables, or one with a project column.")
+        raise InputError(
+            f"{protocol} needs several tables, or one with a project or release column."
+        )
     return {
         name: (dataset.projects == name).arg_true().to_numpy().astype(np.int64)
         for name in dataset.projects.drop_nulls().unique(maintain_order=True)

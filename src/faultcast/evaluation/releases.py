@@ -5,7 +5,9 @@ from itertools import pairwise
 
 from faultcast.core.errors import InputError, listed
 
-_VERSIONED = re.compile(r"(?:(.+?)[-_ ]|([a-z]+?)(?=v?\d+\.\d))??v?(\d.*)", re.IGNORECASE)
+_VERSIONED = re.compile(r"(?:(.+?)[-_ /]|([a-z]+?)(?=v?\d+\.\d))??v?(\d.*)", re.IGNORECASE)
+_NUMBERED = re.compile(r"(\D+)(\d+)")
+_YEAR_LAST = re.compile(r"(?:(\d\d?)[-._ ])?(\d\d?)[-._ ]((?:19|20)\d\d)")
 
 
 def project_of(name: str) -> str:
@@ -27,14 +29,14 @@ def release_pairs(names: list[str]) -> list[tuple[str, str]]:
     """
     versions = {name: found[3] for name in names if (found := _VERSIONED.fullmatch(name))}
     if not versions:
-        return list(pairwise(names))
+        return list(pairwise(_by_number(names)))
     projects: dict[str, list[str]] = {}
     for name in versions:
         projects.setdefault(project_of(name), []).append(name)
     pairs = [
         pair
         for releases in projects.values()
-        for pair in pairwise(sorted(releases, key=lambda name: _order(versions[name])))
+        for pair in pairwise(_by_version({name: versions[name] for name in releases}))
     ]
     if not pairs:
         raise InputError(
@@ -42,6 +44,25 @@ def release_pairs(names: list[str]) -> list[tuple[str, str]]:
             "Name them like ant-1.6 and ant-1.7."
         )
     return pairs
+
+
+def _by_number(names: list[str]) -> list[str]:
+    """sprint9 before sprint10, where the names differ in nothing else."""
+    numbered = {name: found for name in names if (found := _NUMBERED.fullmatch(name))}
+    if len(numbered) < len(names) or len({found[1] for found in numbered.values()}) > 1:
+        return names
+    return sorted(names, key=lambda name: int(numbered[name][2]))
+
+
+def _by_version(versions: dict[str, str]) -> list[str]:
+    dates = {
+        name: found for name, text in versions.items() if (found := _YEAR_LAST.fullmatch(text))
+    }
+    if len(dates) < len(versions):
+        return sorted(versions, key=lambda name: _order(versions[name]))
+    month_first = any(int(date[2]) > 12 for date in dates.values())
+    fields = (3, 1, 2) if month_first else (3, 2, 1)
+    return sorted(dates, key=lambda name: [int(dates[name][field] or 0) for field in fields])
 
 
 def _order(version: str) -> list[tuple[int, int, str]]:

@@ -19,7 +19,7 @@ from faultcast.datasets.tables.roles import Part
 def fuse(parts: list[Part]) -> Dataset:
     """The parts' rows in order, with ``projects`` saying where each came from."""
     datasets = [part.dataset for part in parts]
-    fused = datasets[0] if len(parts) == 1 else _stacked(datasets)
+    fused = _by_release(parts[0]) if len(parts) == 1 else _stacked(datasets)
     if any(part.group_keys is not None for part in parts):
         keys = [_or_nulls(part.group_keys, len(part.dataset)) for part in parts]
         return replace(fused, groups=group_numbers(pl.concat(keys), chosen=True))
@@ -29,6 +29,15 @@ def fuse(parts: list[Part]) -> Dataset:
         note = f"{fused.id_column} ends in the label. Rows alike in the rest of it share a fold."
         return replace(fused, groups=group_numbers(stems, chosen=True), notes=(*fused.notes, note))
     return replace(fused, groups=group_numbers(fused.ids, chosen=False))
+
+
+def _by_release(part: Part) -> Dataset:
+    """A table that holds several releases, named as if each were a table: ``ant-1.7``."""
+    if part.releases is None:
+        return part.dataset
+    projects = part.dataset.projects
+    names = part.releases if projects is None else projects + "-" + part.releases
+    return replace(part.dataset, projects=names.alias("project"))
 
 
 def _stacked(datasets: list[Dataset]) -> Dataset:

@@ -66,6 +66,15 @@ def row_ids(frame: pl.DataFrame, columns: list[str]) -> pl.Series:
     return reduce(lambda left, right: left + ":" + right, parts).alias("id")
 
 
+def find_releases(frame: pl.DataFrame) -> pl.Series | None:
+    """Each row's release from its first digit on, as 3 for ``Sprint 3``, if there are several."""
+    for name in filter(names.is_release, frame.columns):
+        releases = as_text(frame[name]).str.extract(r"\d.*", 0)
+        if not releases.has_nulls() and releases.n_unique() > 1:
+            return releases
+    return None
+
+
 def without_label_suffix(ids: pl.Series, labels: Ints) -> pl.Series | None:
     """The ids without their ending, if that is the label and the rest pairs rows up."""
     known = labels != UNKNOWN

@@ -92,6 +92,11 @@ def is_version(name: str) -> bool:
     return bool(_VERSION.fullmatch(letters(name)))
 
 
+def is_release(name: str) -> bool:
+    """Of the versions, those that count up, unlike a revision or a tag."""
+    return is_version(name) and letters(name).startswith(("ver", "release", "sprint"))
+
+
 def is_group(name: str) -> bool:
     return letters(name) in ("pair", "pairid", "groupid")
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from os.path import commonprefix
+from pathlib import PurePath
 from typing import Any
 
 import polars as pl
@@ -244,9 +246,16 @@ def _tables(
 
 
 def _distinct_names(sources: list[Source]) -> list[str]:
-    """Short names; where those clash the whole path, and where that does too, a number."""
+    """Short names; where those clash the path from the common folder, and failing that a number."""
     short = Counter(map(short_name, sources))
-    names = [short_name(s) if short[short_name(s)] == 1 else describe(s) for s in sources]
+    paths = [PurePath(describe(source)).parts for source in sources]
+    shared = len(commonprefix([path[:-1] for path in paths]))
+    names = [
+        short_name(source)
+        if short[short_name(source)] == 1
+        else PurePath(*path[shared:]).as_posix()
+        for source, path in zip(sources, paths, strict=True)
+    ]
     counts = Counter(names)
     return [name if counts[name] == 1 else f"{name} {n}" for n, name in enumerate(names, 1)]
 

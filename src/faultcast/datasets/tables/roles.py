@@ -14,7 +14,7 @@ from faultcast.core.schema import column_key, match_columns
 from faultcast.datasets.tables import names
 from faultcast.datasets.tables.categories import is_categorical, respelled
 from faultcast.datasets.tables.dates import holds_dates, parse_times
-from faultcast.datasets.tables.identity import find_id, identity_columns, row_ids
+from faultcast.datasets.tables.identity import find_id, find_releases, identity_columns, row_ids
 from faultcast.datasets.tables.labels import (
     assumptions,
     find_label,
@@ -69,6 +69,7 @@ class Part:
 
     dataset: Dataset
     group_keys: pl.Series | None = None
+    releases: pl.Series | None = None
 
 
 def for_training(table: Table, choices: Choices) -> Part:
@@ -105,13 +106,14 @@ def for_training(table: Table, choices: Choices) -> Part:
         notes=(*table.notes, *assumed, *notes),
     )
     dataset = _sized(without_leaks(without_early_labels(dataset), keep), choices.size)
+    part = Part(dataset, releases=find_releases(frame))
     if group:
-        return Part(dataset, as_text(everything[group]))
+        return replace(part, group_keys=as_text(everything[group]))
     # Rows that share one result, such as the methods of a file, would give each other away.
     results = table.result_ids
     if results is not None and results.drop_nulls().is_duplicated().any():
-        return Part(dataset, results.fill_null(as_text(dataset.ids)))
-    return Part(dataset)
+        return replace(part, group_keys=results.fill_null(as_text(dataset.ids)))
+    return part
 
 
 def for_scoring(
