@@ -87,3 +87,11 @@ def test_dates_with_points_are_no_versions(days):
 def test_days_with_points_and_months_beside_marks_for_no_date(day):
     times = parse_times(pl.Series([day, "-", "NA"]))
     assert times.to_list() == [datetime(2024, 3, 1), None, None]
+
+
+def test_a_test_table_has_no_labels_in_a_period_that_knows_only_defects():
+    days = [datetime(2024, 1, day) for day in (1, 2, 3, 4)]
+    frame = pl.DataFrame(
+        {"loc": 5, "bug": [1, 0, 1, None], "observed_at": days, "label_known_at": days}
+    )
+    assert read_for_scoring(frame, ["loc"], labelled=True).labels.tolist() == [1, 0, -1, -1]

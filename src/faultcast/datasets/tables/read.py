@@ -152,7 +152,7 @@ def read_for_scoring(
     one's known values, it finds them in any letter case. A label is required if ``labelled``;
     otherwise ``trained_label`` is read where it can be. The id and size columns of training
     serve again unless others are named. It takes every option of `read_table`, and those that
-    choose features, groups and times have no effect.
+    choose features and groups have no effect.
     """
     choices = Choices(labelled=labelled, **roles)
     known = text_columns if isinstance(text_columns, Mapping) else dict.fromkeys(text_columns, ())

@@ -81,12 +81,11 @@ def for_training(table: Table, choices: Choices) -> Part:
     frame = frame.drop(label or [], strict=False)
     id_columns = _id_columns(everything if choices.id else frame, choices)
     observed = _observation_column(everything if choices.time else frame, choices)
-    known_at = match_columns(["label_known_at"], frame.columns).get("label_known_at")
+    known_at = _known_at_column(frame)
     if choices.group:
         group: str | None = find_column(choices.group, everything.columns)
     else:
         group = next(filter(names.is_group, frame.columns), None)
-    project = next((c for c in frame if names.is_project(c.name) and c.n_unique() > 1), None)
 
     keep = find_columns(
         [*as_list(choices.keep), *as_list(choices.size)], frame.columns, required=False
@@ -100,7 +99,7 @@ def for_training(table: Table, choices: Choices) -> Part:
         row_ids(everything, id_columns),
         label_column=label,
         id_column=",".join(id_columns) or None,
-        projects=None if project is None else as_text(project).fill_null("").alias("project"),
+        projects=_projects(frame),
         observed_at=_times(everything, observed, choices),
         label_known_at=_times(everything, known_at, choices),
         notes=(*table.notes, *assumed, *notes),
@@ -164,6 +163,15 @@ def for_scoring(
         id_column=",".join(id_columns) or None,
         notes=(*table.notes, *assumed),
     )
+    if choices.labelled and (known_at := _known_at_column(unused)):
+        observed = _observation_column(frame if choices.time else unused, choices)
+        dated = replace(
+            dataset,
+            projects=_projects(unused),
+            observed_at=_times(frame, observed, choices),
+            label_known_at=_times(frame, known_at, choices),
+        )
+        dataset = without_early_labels(dated)
     dataset = _sized(
         dataset, choices.size if match_columns(as_list(choices.size), columns) else None
     )
@@ -203,6 +211,15 @@ def _observation_column(frame: pl.DataFrame, choices: Choices) -> str | None:
         return find_column(choices.time, frame.columns)
     dated = [c.name for c in frame if names.is_observation_time(c.name) and c.count()]
     return min(dated, key=lambda name: (column_key(name) != "observedat", name), default=None)
+
+
+def _known_at_column(frame: pl.DataFrame) -> str | None:
+    return match_columns(["label_known_at"], frame.columns).get("label_known_at")
+
+
+def _projects(frame: pl.DataFrame) -> pl.Series | None:
+    project = next((c for c in frame if names.is_project(c.name) and c.n_unique() > 1), None)
+    return None if project is None else as_text(project).fill_null("").alias("project")
 
 
 def _times(frame: pl.DataFrame, name: str | None, choices: Choices) -> Times | None:
