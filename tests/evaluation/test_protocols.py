@@ -164,3 +164,7 @@ def test_one_table_may_hold_several_releases():
     assert tested("next-release", frame) == ["1.9 to 1.10"]
     assert tested("next-release", projects) == ["shop-1.9 to shop-1.10", "bank-1.9 to bank-1.10"]
     assert tested("leave-one-project-out", projects) == ["shop", "bank"]
+
+
+def test_a_test_share_alone_asks_for_a_hold_out():
+    assert Protocol(test_share=0.5)(metrics_dataset(60)).description == "50% hold-out"

@@ -13,6 +13,7 @@ from faultcast.evaluation.plan import Plan, Split
 from faultcast.evaluation.releases import project_of, release_pairs
 
 BOOTSTRAP_DRAWS = 25
+TEST_SHARE = 0.3
 MAX_REPEATS = 1000
 
 
@@ -23,13 +24,14 @@ class Protocol:
     Parameters
     ----------
     name
-        One of ``PROTOCOLS``. By default walk-forward for a table with times, else k-fold.
+        One of ``PROTOCOLS``. By default hold-out if ``test_share`` is given, walk-forward for a
+        table with times, and else k-fold.
     folds
         Folds of k-fold, or periods that walk-forward tests.
     repeats
         Random splittings for each seed: by default 25 bootstrap draws, and otherwise one.
     test_share
-        The share of the rows that hold-out tests.
+        The share of the rows that hold-out tests: 0.3 by default.
     labelled
         The share of the training labels to keep; the others become unknown.
 
@@ -44,7 +46,7 @@ class Protocol:
     name: str | None = None
     folds: int = 10
     repeats: int | None = None
-    test_share: float = 0.3
+    test_share: float | None = None
     labelled: float = 1.0
 
     def __post_init__(self) -> None:
@@ -56,7 +58,7 @@ class Protocol:
             raise InputError(f"Validation needs at least 2 folds, not {self.folds}.")
         if self.repeats is not None and not 1 <= self.repeats <= MAX_REPEATS:
             raise InputError(f"Repeats must be from 1 to {MAX_REPEATS:,}, not {self.repeats}.")
-        if not 0 < self.test_share < 1:
+        if self.test_share is not None and not 0 < self.test_share < 1:
             raise InputError(f"The test share must be between 0 and 1, not {self.test_share}.")
         if not 0 < self.labelled <= 1:
             raise InputError(
@@ -64,7 +66,8 @@ class Protocol:
             )
 
     def __call__(self, dataset: Dataset, seeds: Sequence[int] = (0,)) -> Plan:
-        name = self.name or ("walk-forward" if _has_times(dataset) else "k-fold")
+        usual = "walk-forward" if _has_times(dataset) else "k-fold"
+        name = self.name or ("hold-out" if self.test_share else usual)
         if name not in RANDOM and self.repeats not in (None, 1):
             raise InputError(f"{name} always splits the same way, so it cannot be repeated.")
         plan = PROTOCOLS[name](self, dataset, seeds)
@@ -141,11 +144,11 @@ def _k_fold(protocol: Protocol, dataset: Dataset, seeds: Sequence[int]) -> Plan:
 
 def _hold_out(protocol: Protocol, dataset: Dataset, seeds: Sequence[int]) -> Plan:
     groups, repeats = _Groups(dataset), protocol.repeats or 1
-    splits = []
+    share, splits = protocol.test_share or TEST_SHARE, []
     for seed, repeat, generator in _rounds(seeds, repeats):
-        tested = _drawn_share(groups, dataset.labels[dataset.known], protocol.test_share, generator)
+        tested = _drawn_share(groups, dataset.labels[dataset.known], share, generator)
         splits.append(Split(*groups.sides(tested), "hold-out", seed, repeat))
-    return Plan(dataset, splits, _repeated(f"{protocol.test_share:.0%} hold-out", repeats))
+    return Plan(dataset, splits, _repeated(f"{share:.0%} hold-out", repeats))
 
 
 def _drawn_share(

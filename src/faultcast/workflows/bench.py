@@ -33,7 +33,7 @@ def bench(
     protocol: str | None = None,
     folds: int = Protocol.folds,
     repeats: int | None = None,
-    test_share: float = Protocol.test_share,
+    test_share: float | None = None,
     labelled: float = 1.0,
     measure: str = "auc",
     store: StrPath | bool = True,

@@ -29,7 +29,7 @@ def evaluate(
     protocol: str | None = None,
     folds: int = Protocol.folds,
     repeats: int | None = None,
-    test_share: float = Protocol.test_share,
+    test_share: float | None = None,
     labelled: float = 1.0,
     seed: int = 0,
     jobs: int | None = None,
@@ -57,8 +57,10 @@ def evaluate(
     >>> evaluate(table, "logistic", folds=5)["measures"]["auc"] > 0.8
     True
     """
-    if test is not None and (protocol or repeats):
-        raise InputError("A test table is scored once: give it without a protocol or repeats.")
+    if test is not None and (protocol or repeats or test_share):
+        raise InputError(
+            "A test table is scored once: give it without a protocol, repeats or a test share."
+        )
     splitting = Protocol(protocol, folds, repeats, test_share, labelled)
     check_seed(seed)
     dataset = training_rows(tables, **reading)
