@@ -170,3 +170,11 @@ def test_a_lower_error_ranks_first():
         ("logistic", 1),
         ("size", 2),
     ]
+
+
+def test_a_dropped_column_need_be_in_only_one_table():
+    tables = [metrics_frame(40), metrics_frame(40, 1).with_columns(cost=1)]
+    report = bench(tables, ["logistic"], drop=["cost"], store=False, **QUICK)
+    assert report["tables_ranked"] == 2
+    with pytest.raises(ValueError, match="no column named 'costs'"):
+        bench(tables, ["logistic"], drop=["costs"], store=False, **QUICK)

@@ -9,6 +9,7 @@ from faultcast.core.dataset import Dataset
 from faultcast.core.errors import InputError, listed, unknown_name
 from faultcast.core.files import StrPath
 from faultcast.core.report import Report
+from faultcast.datasets.tables.read import read_each
 from faultcast.datasets.tables.sources import expand_sources
 from faultcast.evaluation.bench_report import bench_report
 from faultcast.evaluation.grid import Grid
@@ -129,11 +130,10 @@ def _each_table(tables: Tables, reading: dict[str, Any]) -> list[Dataset]:
             replace(training_rows(table, **reading), name=str(name))
             for name, table in given.items()
         ]
-    datasets = [
-        training_rows(source, **reading)
-        for table in given
-        for source in ([table] if isinstance(table, Dataset) else expand_sources(table))
-    ]
+    sources = [source for table in given for source in expand_sources(table)]
+    unread = [source for source in sources if not isinstance(source, Dataset)]
+    read = iter(read_each(unread, **reading) if unread else ())
+    datasets = [source if isinstance(source, Dataset) else next(read) for source in sources]
     names = Counter(dataset.name for dataset in datasets)
     return [
         replace(dataset, name=f"{dataset.name} ({number})") if names[dataset.name] > 1 else dataset

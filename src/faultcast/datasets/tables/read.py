@@ -109,26 +109,35 @@ def read_table(
         decimal=decimal,
         labelled=labelled,
     )
-    options = FileOptions(sheet, encoding, limits)
-    parts, results = [], []
-    columns: dict[str, None] = {}
-    for where, name, table in _tables(source, join, options, choices, choices.verbatim):
-        columns |= dict.fromkeys(table.frame.columns)
-        with naming(where):
-            part = for_training(table, choices)
-            _require_features(part.dataset)
-        parts.append(_named(part, name))
-        if table.result_ids is not None:
-            results.append(occasions(table, name, choices))
+    parts, results = _training_parts(source, join, FileOptions(sheet, encoding, limits), choices)
     if results:
         check_one_occasion(pl.concat(results))
-    find_columns(as_list(drop) + as_list(keep), list(columns))
     dataset = fuse(parts)
     if len(parts) > 1:
         # A leak may show only once several small tables are together.
         kept = find_columns(choices.keep, dataset.feature_names, required=False)
         _require_features(dataset := without_leaks(dataset, kept))
     return dataset
+
+
+def read_each(
+    sources: Sequence[Source],
+    *,
+    join: Source | Sequence[Source] | None = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    **roles: Any,
+) -> list[Dataset]:
+    """Each table by itself, with the options of `read_table`.
+
+    As there, a column to drop or keep need be in only one of them.
+    """
+    options = FileOptions(sheet, encoding, limits)
+    parts, results = _training_parts(sources, join, options, Choices(**roles))
+    for found in results:
+        check_one_occasion(found)
+    return [fuse([part]) for part in parts]
 
 
 def read_for_scoring(
@@ -214,6 +223,27 @@ def read_column(source: Source, name: str, options: FileOptions) -> pl.Series:
     with naming(describe(source)):
         frame = load(source, options, lambda other: column_key(other) == column_key(name)).frame
         return as_text(frame[find_column(name, frame.columns)])
+
+
+def _training_parts(
+    source: Source | Sequence[Source],
+    join: Source | Sequence[Source] | None,
+    options: FileOptions,
+    choices: Choices,
+) -> tuple[list[Part], list[pl.DataFrame]]:
+    """Each table's rows, and the `occasions` of the results that were joined to any."""
+    parts, results = [], []
+    columns: dict[str, None] = {}
+    for where, name, table in _tables(source, join, options, choices, choices.verbatim):
+        columns |= dict.fromkeys(table.frame.columns)
+        with naming(where):
+            part = for_training(table, choices)
+            _require_features(part.dataset)
+        parts.append(_named(part, name))
+        if table.result_ids is not None:
+            results.append(occasions(table, name, choices))
+    find_columns(as_list(choices.drop) + as_list(choices.keep), list(columns))
+    return parts, results
 
 
 def _tables(
