@@ -94,3 +94,12 @@ def test_totals_are_no_module_under_any_word(word):
     sheet = [["file", "loc", "cc", "bugs"], *rows]
     assert len(read_table(workbook({"data": [*sheet, [word, loc, None, bugs]]}))) == 30
     assert len(read_table(workbook({"data": [*sheet, [word, 99, None, 4]]}))) == 31
+
+
+def test_a_duration_is_a_number_of_seconds():
+    with xlsxwriter.Workbook(content := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["bug", "review"])
+        sheet.write(1, 0, 1)
+        sheet.write(1, 1, 0.25, book.add_format({"num_format": "[h]:mm"}))
+    assert read_table(InMemoryFile("x", content.getvalue())).features.rows() == [(21600,)]

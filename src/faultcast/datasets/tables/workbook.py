@@ -114,7 +114,7 @@ def _table(workbook: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> Tabl
         # This load leaves out the columns in which only the title stands.
         frame = _load(workbook, sheet.name, find_header(rows)).to_polars()
     frame.columns = column_names(_header(frame))
-    return tidy(Table(frame))
+    return tidy(Table(frame.with_columns(pl.selectors.duration().dt.total_seconds())))
 
 
 def _header(frame: pl.DataFrame) -> list[str]:
