@@ -84,3 +84,9 @@ def test_a_first_row_of_missing_values_gives_no_units():
 )
 def test_a_header_of_two_rows_with_merged_cells(saved, title, header):
     assert_same(read_table(saved([*title, *header, *ROWS])), read_table(FRAME))
+
+
+@pytest.mark.parametrize("saved", [as_csv, as_workbook])
+def test_a_title_block_as_wide_as_the_table(saved):
+    title = ["Project:", "Shop", "Owner:", "Max", "Draft"]
+    assert_same(read_table(saved([title, [], HEADER, *ROWS])), read_table(FRAME))

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import filterfalse, zip_longest
+from itertools import pairwise, zip_longest
 
 import polars as pl
 
@@ -72,7 +72,12 @@ def _starts_two_row_header(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _count_words(cells: Iterable[str]) -> int:
-    return len(list(filterfalse(_NUMBER.fullmatch, filter(None, cells))))
+    """Not numbers, nor the answers in a title block such as ``Owner:``, ``Max``."""
+    return sum(
+        not _NUMBER.fullmatch(cell) and (cell.endswith(":") or not before.endswith(":"))
+        for before, cell in pairwise(["", *cells])
+        if cell
+    )
 
 
 def column_names(header: Iterable[str]) -> list[str]:
