@@ -105,3 +105,10 @@ def test_a_version_or_a_section_does_not_turn_thousands_into_fractions():
 def test_the_odd_word_among_yes_and_no_is_the_one_named():
     with pytest.raises(InputError, match="'vielleicht' in data row 2"):
         read_for_scoring(upload("Modul;Neu\na;ja\nb;vielleicht\n"), ["Neu"])
+
+
+def test_thousands_between_tabs_are_not_taken_for_fractions():
+    file = upload("Zeilen\tFehler\n1.545\t1\n231\t0\n")
+    with pytest.raises(InputError, match="--decimal"):
+        read_table(file)
+    assert read_table(file, decimal=",").features.rows() == [(1545,), (231,)]

@@ -23,6 +23,7 @@ _SNIFFING = threading.Lock()
 _HEAD_CHARACTERS = 2**20
 _EMPTY_END = 2**10
 _COMMA_NUMBER = re.compile(r"\s*[-+]?[\d.]+,\d+\s*")
+_GROUPED = re.compile(r"0|[1-9]\d{0,2}(\.\d{3})*")
 _COMMA_FRACTION = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,}))")
 
 
@@ -109,11 +110,18 @@ def _evident_mark(sample: list[list[str]], separator: str, body: bytes) -> str |
         cell for row in sample for cell in row if "," in cell and _COMMA_NUMBER.fullmatch(cell)
     ]
     if not commas:
-        return None if separator == ";" else "."
+        grouped = separator != "," and any(map(_in_thousands, zip(*sample, strict=False)))
+        return None if separator == ";" or grouped else "."
     if separator == "," or not any(map(_COMMA_FRACTION.fullmatch, commas)):
         return None
     # polars would read 1.234 as a fraction even where commas are the mark.
     return None if contains(body, rf"(?m)(^|[{separator} \"+-])[0-9]+\.[0-9]{{3}}") else ","
+
+
+def _in_thousands(cells: tuple[str, ...]) -> bool:
+    """Whether it reads like 231 beside 1.545, as a European spreadsheet writes whole numbers."""
+    numbers = [cell for cell in cells if cell[:1].isdigit()]
+    return all(map(_GROUPED.fullmatch, numbers)) and len({"." in cell for cell in numbers}) == 2
 
 
 def _plain_columns(names: list[str], sample: list[list[str]], mark: str | None) -> list[str]:
