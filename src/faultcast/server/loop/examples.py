@@ -17,8 +17,9 @@ from faultcast.datasets.tables.table import find_columns
 from faultcast.models.model import Model
 from faultcast.server.loop.projects import Project
 from faultcast.server.loop.revisions import RESULTS, list_revisions
-from faultcast.server.loop.uploads import Upload, queried, stored_features
+from faultcast.server.loop.uploads import Upload, stored_features
 from faultcast.server.store.database import Record
+from faultcast.server.store.frames import queried
 from faultcast.server.store.tables import modules
 
 

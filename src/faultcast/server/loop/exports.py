@@ -10,8 +10,9 @@ from faultcast.datasets.tables.write import table_bytes
 from faultcast.server.loop.examples import gather
 from faultcast.server.loop.modules import STATE
 from faultcast.server.loop.projects import Project
-from faultcast.server.loop.uploads import queried, stored_features, unpacked
+from faultcast.server.loop.uploads import stored_features
 from faultcast.server.loop.versions import list_versions
+from faultcast.server.store.frames import queried, unpacked
 from faultcast.server.store.tables import IS_QUEUED, jobs, marks, modules, revisions, scorings
 
 Export = Literal[

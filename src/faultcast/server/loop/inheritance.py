@@ -3,8 +3,8 @@
 import polars as pl
 import sqlalchemy as sa
 
-from faultcast.server.loop.uploads import queried
 from faultcast.server.store.database import Record, update
+from faultcast.server.store.frames import queried
 from faultcast.server.store.tables import modules, revisions
 
 

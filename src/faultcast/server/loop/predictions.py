@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 import polars as pl
 import sqlalchemy as sa
@@ -12,8 +13,9 @@ from faultcast.core.errors import InputError
 from faultcast.models.model import Model
 from faultcast.models.reasons import explain
 from faultcast.server.loop.drift import drift_warnings
-from faultcast.server.loop.uploads import Upload, packed
+from faultcast.server.loop.uploads import Upload
 from faultcast.server.store.database import insert
+from faultcast.server.store.frames import packed
 from faultcast.server.store.tables import scorings
 
 
@@ -35,10 +37,10 @@ def score(model: Model, version: int, upload: Upload, digest: str, sample: float
     X = model.schema.encode(rows.features)
     risk = model.risk(X)
     flagged = risk >= model.threshold
-    reasons: list[list[str] | None] = [None] * len(risk)
+    reasons: list[str | None] = [None] * len(risk)
     explained = explain(model, X[flagged], risk[flagged])
     for row, found in zip(np.flatnonzero(flagged), explained, strict=True):
-        reasons[row] = found
+        reasons[row] = msgspec.json.encode(found).decode()
     chance, spot = np.random.default_rng(int(digest, 16)).random((2, len(risk)))
     sampled = ~flagged & (chance < sample)
     priority = risk if rows.effort is None else risk / np.maximum(rows.effort, 1)
@@ -48,7 +50,7 @@ def score(model: Model, version: int, upload: Upload, digest: str, sample: float
             "risk": risk,
             "flagged": flagged,
             "sampled": sampled,
-            "reasons": pl.Series(reasons, dtype=pl.List(pl.String)),
+            "reasons": pl.Series(reasons, dtype=pl.String),
             "queued": flagged | sampled,
             "place_by_priority": _places(priority, flagged, sampled, spot),
             "place_by_risk": _places(risk, flagged, sampled, spot),

@@ -14,13 +14,13 @@ from faultcast.server.loop.inheritance import with_earlier_results
 from faultcast.server.loop.numbering import next_number
 from faultcast.server.loop.predictions import Scoring, record_scoring, score, unscored
 from faultcast.server.loop.projects import Project, changing, project_by_id
-from faultcast.server.loop.uploads import Upload, packed, queried
+from faultcast.server.loop.uploads import Upload
 from faultcast.server.service import Service
 from faultcast.server.store.database import Record, alphabetical, insert, record, records, update
+from faultcast.server.store.frames import execute_each, packed, queried
 from faultcast.server.store.tables import modules, revisions, uploads
 
 RESULTS = {DEFECTIVE: "defective", CLEAN: "clean"}
-_ROWS_AT_ONCE = 10_000
 _NO_RESULTS = (
     "Found no column of test results. If there is one, upload again and name it as the label."
 )
@@ -116,9 +116,10 @@ def add_revision(
         )
         insert(connection, uploads, revision_id=id, features=features, file=upload.content)
         rows = rows.with_columns(rows["result_from"].set(pl.Series(dataset.known), id))
-        for some in rows.iter_slices(_ROWS_AT_ONCE):
-            add = modules.insert().values(project_id=project.id, revision_id=id, version=0)
-            connection.execute(add, some.to_dicts())
+        # SQLite's driver is slow over each null that it is given.
+        filled = rows.select(column for column in rows if column.count())
+        owned = filled.with_columns(project_id=project.id, revision_id=id, version=0)
+        execute_each(connection, modules.insert(), owned)
         if scoring and predicted is not None:
             record_scoring(connection, id, scoring.version, rows.filter(pl.col("result").is_null()))
         if present.model != project.model:
@@ -214,8 +215,7 @@ def _apply(connection: sa.Connection, revision: Record, scoring: Scoring) -> Non
         rows = queried(connection, untested)
         rows = rows.hstack(scoring.columns[rows["position"]])
         change = modules.update().where(modules.c.id == sa.bindparam("module"))
-        for some in rows.drop("position").iter_slices(_ROWS_AT_ONCE):
-            connection.execute(change, some.to_dicts())
+        execute_each(connection, change, rows.drop("position"))
         record_scoring(connection, revision["id"], scoring.version, rows)
         queued = rows["queued"].sum()
     # Warnings are about predictions, and a revision that is wholly tested gets none.

@@ -1,7 +1,6 @@
-"""An uploaded table with how to read it, and frames as the database stores them."""
+"""An uploaded table with how to read it."""
 
 import hashlib
-import io
 import json
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -16,6 +15,7 @@ from faultcast.datasets.tables.limits import Limits
 from faultcast.datasets.tables.read import DEFAULT_LIMITS, read_column, read_table
 from faultcast.datasets.tables.sources import FileOptions, InMemoryFile
 from faultcast.server.store.database import Record
+from faultcast.server.store.frames import unpacked
 from faultcast.server.store.tables import uploads
 from faultcast.workflows.tables import scoring_rows
 
@@ -87,24 +87,3 @@ class Upload:
 def stored_features(connection: sa.Connection, revision: Record) -> pl.DataFrame:
     features = sa.select(uploads.c.features).where(uploads.c.revision_id == revision["id"])
     return unpacked(connection.execute(features).scalar_one())
-
-
-def packed(frame: pl.DataFrame) -> bytes:
-    frame.write_parquet(file := io.BytesIO())
-    return file.getvalue()
-
-
-def unpacked(content: bytes) -> pl.DataFrame:
-    return pl.read_parquet(io.BytesIO(content))
-
-
-def queried(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> pl.DataFrame:
-    """A query's rows, typed even where there are none."""
-    schema = {column.name: _dtype(column.type) for column in query.selected_columns}
-    return pl.DataFrame(list(map(tuple, connection.execute(query))), schema, orient="row")
-
-
-def _dtype(kind: Any) -> Any:
-    if isinstance(kind, sa.JSON):
-        return pl.List(pl.String)
-    return pl.Datetime("us", "UTC") if isinstance(kind, sa.TypeDecorator) else kind.python_type

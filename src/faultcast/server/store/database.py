@@ -32,6 +32,8 @@ class Database:
                 # Whatever the server's default: a writer must see what the lock's last holder did.
                 isolation_level="READ COMMITTED",
                 client_encoding="utf8",
+                # By position, as SQLite takes them and `execute_each` gives them.
+                paramstyle="format",
                 pool_pre_ping=True,
                 pool_timeout=WAIT_SECONDS,
                 hide_parameters=True,
