@@ -20,6 +20,8 @@ WAIT_SECONDS = 60
 OLDEST_SQLITE = (3, 35)
 # Any number, so long as every process takes the same advisory lock.
 _SERVICE_LOCK = 0x6661756C74
+# The queue's indexes change in no order. Where they do not fit, each page is written many times.
+_CACHE_KIB = 32 * 1024
 
 Record = dict[str, Any]
 
@@ -161,5 +163,6 @@ def _prepare_sqlite(connection: Any, _: Any) -> None:
         "synchronous = FULL",
         "fullfsync = ON",
         "foreign_keys = ON",
+        f"cache_size = -{_CACHE_KIB}",
     ):
         connection.execute(f"PRAGMA {setting}").close()
