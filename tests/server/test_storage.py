@@ -79,7 +79,7 @@ def test_a_stored_database_of_each_version_still_works(settings, start, version)
     assert (second["rows"], second["version"]) == (first["rows"], 2)
     shop.mark([found], "clean")
     with database.reading() as connection:
-        assert partial_indexes(connection) == 3
+        assert partial_indexes(connection) == 4
 
 
 def test_a_database_from_a_newer_faultcast_is_left_alone(server, settings):
@@ -183,3 +183,16 @@ def test_servers_share_models_through_s3_and_refuse_an_altered_one(start, s3, se
     assert another().call("POST", "/score", json=ROWS) == shop.call("POST", "/score", json=ROWS)
     s3.put_object(Bucket="models", Key=stored["Key"], Body=b"other")
     assert another().send("POST", "/score", json=ROWS).status_code == 503
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+def test_modules_with_a_result_are_found_without_reading_the_others(server, shop):
+    shop.upload("core", metrics_table(20))
+    engine, sent = server.service.database.engine, []
+    sa.event.listen(engine, "before_cursor_execute", lambda *call: sent.append(call[2:4]))
+    shop.modules("core", state="defective")
+    query, values = sent[-1]
+    with engine.connect() as connection:
+        plan = str(connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {query}", values).all())
+    assert "ix_results (revision_id=? AND result=?)" in plan
+    assert "TEMP B-TREE" not in plan

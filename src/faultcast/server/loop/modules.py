@@ -59,7 +59,10 @@ def revision_modules(
 ) -> Record:
     """A revision's modules in the order of its table, paged like the queue."""
     query = MODULES.where(modules.c.revision_id == revision["id"])
-    if state:
+    if state in ("defective", "clean"):
+        # Unlike the other states, these have an index.
+        query = query.where(modules.c.result == state)
+    elif state:
         query = query.where(STATE.is_not_distinct_from(state))
     if search:
         query = query.where(modules.c.name.regexp_match(_in_any_case(search)))

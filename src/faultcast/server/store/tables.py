@@ -158,6 +158,7 @@ def _index(name: str, where: sa.TextClause, *columns: str) -> None:
 _index("ix_queue_by_priority", IS_QUEUED, "project_id", "place_by_priority", "id")
 _index("ix_queue_by_risk", IS_QUEUED, "project_id", "place_by_risk", "id")
 _index("ix_checked", IS_CHECKED, "project_id")
+_index("ix_results", sa.text("result IS NOT NULL"), "revision_id", "result", "position")
 
 # Every mark ever made, including those since changed.
 marks = _table(
