@@ -128,3 +128,9 @@ def test_the_command_line_replaces_a_lost_token(server, shop, settings, cli):
 def test_listing_tokens_makes_no_database(settings, cli):
     assert "no database" in cli("tokens", "--data", settings.data).err
     assert not settings.data.exists()
+
+
+def test_the_list_of_tokens_shows_no_password_of_the_database(new_postgresql, cli):
+    run = cli("tokens", "--database", f"{new_postgresql()}?password=hidden&sslpassword=hidden")
+    assert "Tokens of postgresql" in run.out
+    assert "hidden" not in run.out

@@ -131,7 +131,7 @@ def test_names_are_sorted_searched_and_stored_alike_on_both_databases(shop):
 def test_a_bad_database_url_is_explained_without_its_password(tmp_path, new_postgresql):
     with pytest.raises(InputError, match="postgresql://USER"):
         Database(ServerSettings(tmp_path, "mysql://u:hidden@127.0.0.1/x"))
-    missing = new_postgresql().replace("tests@", "tests:hidden@") + "x"
+    missing = new_postgresql().replace("tests@", "tests:hidden@") + "x?password=hidden"
     with pytest.raises(FaultcastError, match="does not exist") as refused:
         Database(ServerSettings(tmp_path, missing)).migrate()
     assert "hidden" not in str(refused.value)

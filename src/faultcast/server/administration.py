@@ -44,7 +44,7 @@ def manage_tokens(
     if fields:
         # CSV holds only the rows.
         rows[-1] |= fields
-    title = f"Tokens of {database.engine.url}"
+    title = f"Tokens of {database.address}"
     return Report("tokens", title, fields, [Table("tokens", rows, _COLUMNS)], summary)
 
 

@@ -59,7 +59,7 @@ def run(
             tell("Tokens cross the network unencrypted unless a TLS proxy stands in front.")
         name = f"[{host}]" if ":" in host else host
         address = f"http{'s' if certificate else ''}://{name}:{listener.getsockname()[1]}"
-        tell(f"Serving on {address} from {service.database.engine.url}")
+        tell(f"Serving on {address} from {service.database.address}")
         uvicorn.Server(config).run([listener])
 
 

@@ -1,5 +1,6 @@
 """Transactions that behave alike on SQLite and PostgreSQL, for any number of processes."""
 
+import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
@@ -50,6 +51,13 @@ class Database:
             sa.event.listen(self.engine, "connect", _prepare_sqlite)
         self._is_sqlite = not settings.database
 
+    @property
+    def address(self) -> str:
+        """For messages. SQLAlchemy hides only a password that stands before the host."""
+        url = self.engine.url
+        hidden = [key for key in url.query if re.search("password|secret|_key", key)]
+        return str(url.difference_update_query(hidden))
+
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
         """The database as it was at the first query, whatever is written or deleted meanwhile."""
@@ -88,7 +96,7 @@ class Database:
             raise InputError("A newer faultcast wrote this database. Upgrade faultcast.") from error
         except sa.exc.DBAPIError as error:
             cause = str(error.orig).splitlines()[0]
-            raise FaultcastError(f"Cannot use the database {self.engine.url}: {cause}") from error
+            raise FaultcastError(f"Cannot use the database {self.address}: {cause}") from error
         finally:
             # No other work may get the connection that checks no keys.
             self.engine.dispose()
