@@ -1,3 +1,4 @@
+from faultcast.server.loop import training
 from tests.support.servers import marks, metrics_table
 
 
@@ -100,3 +101,15 @@ def test_only_an_admin_deletes_the_last_copy_of_a_testers_result(server, shop):
     shop.send("DELETE", "/components/core/revisions/1").raise_for_status()
     paths = ("/components/core", "/components/core/revisions/3", "/components/core/revisions/2")
     assert [ci.send("DELETE", path).status_code for path in paths] == [403, 204, 403]
+
+
+def test_a_component_that_is_deleted_during_a_training_does_not_judge_it(trained, monkeypatch):
+    trained.upload("wrong", metrics_table(100, seed=4))
+    fit = training.fit_model
+
+    def fit_and_delete(*arguments):
+        trained.send("DELETE", "/components/wrong").raise_for_status()
+        return fit(*arguments)
+
+    monkeypatch.setattr(training, "fit_model", fit_and_delete)
+    assert trained.train(components=["old"])["held_back"] == trained.get("/models")[0]["held_back"]

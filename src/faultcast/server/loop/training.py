@@ -49,12 +49,13 @@ def train(service: Service, job: Record, lease: Lease, begin: Callable[[str], No
         "notes": [*dataset.notes, *describe_findings(findings(model))],
         "trained_by": job["asked_by"],
     }
-    with database.reading() as connection:
-        version["held_back"] = _measures(connection, examples, model, dataset)
     # The current model may change while the two are compared; then compare again.
     while True:
         with database.reading() as connection:
             project = project_by_id(connection, job["project_id"])
+            # Another component may have been deleted during the training.
+            examples = gather(connection, project)
+            version["held_back"] = _measures(connection, examples, model, dataset)
             accepted, verdict = True, "The project's first model."
             if project.checksum:
                 rivals = [model, service.files.load(project.checksum)]
