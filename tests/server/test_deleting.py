@@ -1,3 +1,5 @@
+import polars as pl
+
 from faultcast.server.loop import training
 from tests.support.servers import marks, metrics_table
 
@@ -113,3 +115,15 @@ def test_a_component_that_is_deleted_during_a_training_does_not_judge_it(trained
 
     monkeypatch.setattr(training, "fit_model", fit_and_delete)
     assert trained.train(components=["old"])["held_back"] == trained.get("/models")[0]["held_back"]
+
+
+def test_no_module_was_defective_by_a_table_that_is_deleted(shop):
+    table = metrics_table(3, tested=False)
+    shop.upload("core", table)
+    shop.mark(shop.modules("core")[:1], "defective")
+    shop.upload("core", table.with_columns(defective=pl.Series([None, True, False])))
+    for tag in ("third", "fourth"):
+        shop.upload("core", table, tag=tag)
+    for number, expected in [(2, ["defective", None, None]), (1, [None] * 3)]:
+        shop.send("DELETE", f"/components/core/revisions/{number}").raise_for_status()
+        assert [module["earlier_result"] for module in shop.modules("core")] == expected

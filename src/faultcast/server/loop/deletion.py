@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from faultcast.server.errors import ConflictError, ForbiddenError
 from faultcast.server.loop import jobs
-from faultcast.server.loop.inheritance import take_back
+from faultcast.server.loop.inheritance import forget_earlier_results, take_back
 from faultcast.server.loop.numbering import retire_number
 from faultcast.server.loop.projects import Project, changing
 from faultcast.server.loop.revisions import find_revision, list_revisions, reinstate
@@ -31,9 +31,11 @@ def delete_revisions(
         retire_number(connection, project, chosen[-1])
         for revision in chosen:
             _delete_where(connection, revisions.c.id == revision["id"])
-        for heir in list_revisions(connection, project, component=component):
+        remaining = list_revisions(connection, project, component=component)
+        for before, heir in zip([None, *remaining], remaining, strict=False):
             if heir["revision"] > chosen[0]["revision"]:
                 take_back(connection, chosen[0], heir)
+                forget_earlier_results(connection, before, heir)
         for last in list_revisions(connection, project, component=component)[-1:]:
             if not last["latest"]:
                 reinstate(connection, last)

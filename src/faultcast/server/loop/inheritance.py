@@ -7,6 +7,8 @@ from faultcast.server.store.database import Record, update
 from faultcast.server.store.frames import queried
 from faultcast.server.store.tables import modules, revisions
 
+_LAST_RESULT = sa.func.coalesce(modules.c.result, modules.c.earlier_result, type_=sa.Text)
+
 
 def with_earlier_results(
     connection: sa.Connection, earlier: Record, rows: pl.DataFrame, *, named: bool, by_content: bool
@@ -15,10 +17,9 @@ def with_earlier_results(
 
     A fix may leave the metrics as they were, so a defect stays only if ``by_content``.
     """
-    last_result = sa.func.coalesce(modules.c.result, modules.c.earlier_result, type_=sa.Text)
     known = sa.select(
         *modules.c["name", "fingerprint", "result", "tester", "note", "result_from"],
-        last_result.label("earlier_result"),
+        _LAST_RESULT.label("earlier_result"),
     )
     before = queried(connection, known.where(modules.c.revision_id == earlier["id"]))
     kept = ("result", "tester", "note", "result_from")
@@ -49,7 +50,7 @@ def with_earlier_results(
 def take_back(connection: sa.Connection, source: Record, heir: Record) -> None:
     """Make untested again the modules of ``heir`` whose results came from the source's table."""
     inherited = modules.update().filter_by(revision_id=heir["id"], result_from=source["id"])
-    blank = dict.fromkeys(("result", "tester", "result_from", "earlier_result"))
+    blank = dict.fromkeys(("result", "tester", "result_from"))
     untested = inherited.values(**blank, queued=heir["latest"], version=modules.c.version + 1)
     lost = {
         result: connection.execute(untested.filter_by(result=result)).rowcount
@@ -60,3 +61,15 @@ def take_back(connection: sa.Connection, source: Record, heir: Record) -> None:
         queued = heir["queued"] + total * heir["latest"]
         # No model has predicted them.
         update(connection, revisions, heir["id"], **counts, queued=queued, model=None)
+
+
+def forget_earlier_results(connection: sa.Connection, before: Record | None, heir: Record) -> None:
+    """Clear each ``earlier_result`` that the revision now before ``heir`` does not bear out."""
+    own = modules.c.revision_id == heir["id"], modules.c.earlier_result.is_not(None)
+    unfounded = modules.update().where(*own)
+    if before:
+        shown = modules.c["name", "earlier_result"]
+        found = sa.select(modules.c.name, _LAST_RESULT).filter_by(revision_id=before["id"])
+        lost = sa.select(*shown).where(*own).except_(found.where(_LAST_RESULT.is_not(None)))
+        unfounded = unfounded.where(sa.tuple_(*shown).in_(lost))
+    connection.execute(unfounded.values(earlier_result=None))
