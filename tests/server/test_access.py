@@ -134,3 +134,12 @@ def test_the_list_of_tokens_shows_no_password_of_the_database(new_postgresql, cl
     run = cli("tokens", "--database", f"{new_postgresql()}?password=hidden&sslpassword=hidden")
     assert "Tokens of postgresql" in run.out
     assert "hidden" not in run.out
+
+
+def test_signing_in_leads_to_the_page_asked_for_whatever_other_tabs_load(server):
+    browser, asked = server.client(base=ROOT), "/projects/shop/components/C%23?state=clean"
+    form = browser.get(asked, follow_redirects=True).text
+    browser.get("/", follow_redirects=True)
+    fields = dict(re.findall(r'name="(key|next)" value="(.*?)"', form))
+    answer = browser.post("/sign-in", data=fields | {"token": server.token})
+    assert (answer.status_code, answer.headers.get("location")) == (303, asked)

@@ -1,7 +1,7 @@
 """What stands before every route: a token, a form key, a size limit and protective headers."""
 
 import hmac
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -72,7 +72,10 @@ class Guard:
             request.state.caller = caller
             return None
         if request.method == "GET" and is_page(path := request.scope["path"]):
-            return RedirectResponse(f"{SIGN_IN}?{urlencode({'next': path})}", 303)
+            # The path has been decoded, and a name in it may hold # or ?.
+            query = request.scope["query_string"].decode("latin-1")
+            asked = quote(path) + (query and f"?{query}")
+            return RedirectResponse(f"{SIGN_IN}?{urlencode({'next': asked})}", 303)
         detail = "Send a valid token as `Authorization: Bearer TOKEN`, or sign in."
         return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
 

@@ -57,7 +57,8 @@ def sign_out(request: Request, service: ServiceOf) -> Response:
 
 
 def _form(request: Request, next: str, status: int = 200, fault: str = "") -> Response:
-    key = secrets.token_urlsafe()
+    # A new key would void the form that is open in another tab.
+    key = request.cookies.get(_KEY_COOKIE) or secrets.token_urlsafe()
     response = page(request, "sign_in", status, key=key, next=next, fault=fault)
     secure = _is_encrypted(request)
     response.set_cookie(_KEY_COOKIE, key, httponly=True, secure=secure, samesite="strict")
