@@ -71,7 +71,11 @@ def test_a_team_goes_round_the_loop(page, tmp_path):
         go(page, "Train")
         page.get_by_label("Recipe", exact=False).first.select_option("logistic")
         press(page, "Train")
+        expect(page.locator("#jobs")).to_be_visible()
+        page.get_by_label("billing").uncheck()
+        press(page, "Train")
         expect(page.locator("#jobs .state")).to_have_text("done", timeout=PATIENCE * 1000)
+        expect(page.get_by_role("alert")).to_have_text("Choose at least one component.")
         expect(page.locator("#jobs")).to_contain_text("Model 1, now current")
         look(page, "train")
 
@@ -106,6 +110,14 @@ def test_a_team_goes_round_the_loop(page, tmp_path):
         go(page, "checkout")
         page.get_by_label("State").select_option("defective")
         expect(rows).to_have_count(2)
+        slipped = rows.filter(has=page.get_by_title("seen first"))
+        slipped.get_by_placeholder("Note").fill("a slip")
+        slipped.get_by_role("button", name="Clean").click()
+        page.keyboard.press("u")
+        expect(
+            page.locator('#marking [data-version="3"]').get_by_title("seen first")
+        ).to_have_value("seen first")
+        assert "seen first" in [m["note"] for m in shop.modules("checkout", state="defective")]
         look(page, "component")
 
         shop.train("size")

@@ -109,5 +109,6 @@ document.addEventListener("click", ({ target }) => {
 });
 
 if (one("#jobs[data-busy]")) {
-  setInterval(() => one("#jobs[data-busy]") && attempt(() => refresh("#jobs")), 1000);
+  // Not through `attempt`, which would wipe a refusal before it is read. The next turn retries.
+  setInterval(() => one("#jobs[data-busy]") && refresh("#jobs").catch(() => {}), 1000);
 }

@@ -39,15 +39,29 @@ function show(row, module) {
   box(row).checked = false;
 }
 
+const recorded = (row) => ({ result: row.dataset.result || null, note: note(row).title || null });
+
 function mark(targets, result) {
-  if (result) marked.push(targets);
-  const notes = targets.map((row) => (result ? note(row).value : null));
+  const entries = targets.map((row) => ({ result: result || null, note: result ? note(row).value : null }));
+  if (result) marked.push({ targets, before: pending.then(() => targets.map(recorded)) });
+  record(targets, entries);
+}
+
+// A slip may have replaced a result, so undoing it is more than clearing the row.
+function restore({ targets, before }) {
+  record(targets, before);
+  before.then((entries) => entries.forEach((entry, place) => {
+    if (entry.note) note(targets[place]).value = entry.note;
+  }));
+  moveTo(targets[0]);
+}
+
+function record(targets, entries) {
   const send = async () => {
-    const marks = targets.map((row, place) => ({
-      module: Number(row.dataset.id),
-      version: Number(row.dataset.version),
-      result: result || null,
-      note: notes[place],
+    const marks = (await entries).map((entry, place) => ({
+      module: Number(targets[place].dataset.id),
+      version: Number(targets[place].dataset.version),
+      ...entry,
     }));
     const modules = await call("POST", one("#marking").dataset.marks, { marks });
     modules.forEach((module, place) => show(targets[place], module));
@@ -74,12 +88,7 @@ const keys = {
   c: () => markAndGoOn("clean"),
   n: () => note(current).focus(),
   x: () => box(current).click(),
-  u() {
-    const last = marked.pop();
-    if (!last) return;
-    mark(last, "");
-    moveTo(last[0]);
-  },
+  u: () => marked.length && restore(marked.pop()),
 };
 
 document.addEventListener("keydown", (event) => {
