@@ -149,3 +149,10 @@ def test_a_job_taken_over_in_mid_training_makes_one_model(server, trained, monke
     run_job(server.service, claim(database, -1, training=True))
     assert trained.finished(job)["attempt"] == 2
     assert len(trained.get("/models")) == 2
+
+
+def test_the_export_for_training_has_one_column_for_a_metric_however_it_is_spelled(shop):
+    shop.upload("bank", metrics_table(20))
+    shop.upload("cart", metrics_table(20, seed=1).rename({"loc": "LOC"}))
+    exported = shop.export("metrics")
+    assert (exported["loc"].count(), "LOC" in exported.columns) == (40, False)

@@ -6,6 +6,7 @@ from typing import Literal
 import polars as pl
 import sqlalchemy as sa
 
+from faultcast.core.schema import match_columns
 from faultcast.datasets.tables.write import table_bytes
 from faultcast.server.loop.examples import gather
 from faultcast.server.loop.modules import STATE
@@ -46,6 +47,7 @@ def _modules(connection: sa.Connection, project: Project) -> pl.DataFrame:
 def _metrics(connection: sa.Connection, project: Project) -> pl.DataFrame:
     """A table for `faultcast train` and `evaluate`, with untested modules left unknown."""
     parts = []
+    metrics: dict[str, None] = {}
     for each in gather(connection, project):
         about = each.rows.select(
             project=pl.lit(each.revision["component"]),
@@ -54,6 +56,10 @@ def _metrics(connection: sa.Connection, project: Project) -> pl.DataFrame:
             defective=pl.col("result") == "defective",
         )
         features = stored_features(connection, each.revision)[each.rows["position"]]
+        # As in training, LOC in one table is the loc of another.
+        spellings = match_columns(metrics, features.columns)
+        features = features.rename({own: first for first, own in spellings.items()})
+        metrics |= dict.fromkeys(features.columns)
         parts.append(about.hstack(features.drop(about.columns, strict=False)))
     return pl.concat(parts or [pl.DataFrame(schema={"module": str})], how="diagonal_relaxed")
 
