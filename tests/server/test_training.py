@@ -6,7 +6,7 @@ import pytest
 from faultcast.estimators.preprocessing.balancing import BALANCE_METHODS
 from faultcast.server.api.requests import Balance
 from faultcast.server.background.worker import run_job
-from faultcast.server.loop import training
+from faultcast.server.loop import training, versions
 from faultcast.server.loop.jobs import claim
 from tests.support.servers import metrics_table
 
@@ -156,3 +156,10 @@ def test_the_export_for_training_has_one_column_for_a_metric_however_it_is_spell
     shop.upload("cart", metrics_table(20, seed=1).rename({"loc": "LOC"}))
     exported = shop.export("metrics")
     assert (exported["loc"].count(), "LOC" in exported.columns) == (40, False)
+
+
+def test_a_job_over_very_many_components_can_be_shown(shop, monkeypatch):
+    results = {f"part{number}": 1 for number in range(1001)}
+    monkeypatch.setattr(versions, "results_by_component", lambda *_: results)
+    shop.call("POST", "/jobs", json={})
+    assert len(shop.get("/jobs")[0]["training"]["components"]) == 1001

@@ -1,4 +1,4 @@
-"""What callers may send. Every size and number has a bound."""
+"""What callers may send. Every size and number has a bound, if only that of the body."""
 
 from typing import Annotated, Any, Literal
 
@@ -103,7 +103,8 @@ Parameter = (
 
 
 class Training(Body):
-    components: list[Name] = Field([], max_length=1000, description="By default all with results.")
+    # A job's reply lists them too, and a project may have any number.
+    components: list[Name] = Field([], description="By default all with results.")
     recipe: Word = DEFAULT_RECIPE
     balance: Balance | None = None
     select: Word | None = None
