@@ -76,7 +76,7 @@ def test_a_dash_is_standard_output(cli):
     assert not list(Path().iterdir())
 
 
-@pytest.mark.parametrize("name", ["out.pdf", "out.sarif"])
+@pytest.mark.parametrize("name", ["out.pdf", "out.sarif", "out.htm"])
 def test_text_is_not_written_under_another_formats_name(cli, name):
     assert "cannot write ." in cli("recipes", "-o", name).err
     assert cli("recipes", "-o", name, "--format", "csv").code == 0

@@ -20,7 +20,7 @@ STANDARD_OUTPUT = Path("-")
 # Whoever asks for one of these would not want plain text under that name.
 _FOREIGN_SUFFIXES = (
     *(".xls", ".ods", ".tsv", ".parquet", ".arff"),
-    *(".pdf", ".docx", ".png", ".svg", ".xml", ".yaml", ".yml", ".jsonl"),
+    *(".htm", ".pdf", ".docx", ".png", ".svg", ".xml", ".yaml", ".yml", ".jsonl"),
 )
 
 
