@@ -4,7 +4,7 @@ import polars as pl
 import sqlalchemy as sa
 
 from faultcast.server.store.database import Record, update
-from faultcast.server.store.frames import queried
+from faultcast.server.store.frames import execute_each, queried
 from faultcast.server.store.tables import modules, revisions
 
 _LAST_RESULT = sa.func.coalesce(modules.c.result, modules.c.earlier_result, type_=sa.Text)
@@ -65,11 +65,13 @@ def take_back(connection: sa.Connection, source: Record, heir: Record) -> None:
 
 def forget_earlier_results(connection: sa.Connection, before: Record | None, heir: Record) -> None:
     """Clear each ``earlier_result`` that the revision now before ``heir`` does not bear out."""
-    own = modules.c.revision_id == heir["id"], modules.c.earlier_result.is_not(None)
-    unfounded = modules.update().where(*own)
-    if before:
-        shown = modules.c["name", "earlier_result"]
-        found = sa.select(modules.c.name, _LAST_RESULT).filter_by(revision_id=before["id"])
-        lost = sa.select(*shown).where(*own).except_(found.where(_LAST_RESULT.is_not(None)))
-        unfounded = unfounded.where(sa.tuple_(*shown).in_(lost))
-    connection.execute(unfounded.values(earlier_result=None))
+    own = sa.select(modules.c.id.label("module"), *modules.c["name", "earlier_result"])
+    own = own.filter_by(revision_id=heir["id"]).where(modules.c.earlier_result.is_not(None))
+    rows = queried(connection, own)
+    if before and rows.height:
+        found = sa.select(modules.c.name, _LAST_RESULT.label("earlier_result"))
+        found = found.where(modules.c.revision_id == before["id"], _LAST_RESULT.is_not(None))
+        # PostgreSQL would compare every pair, in revisions that it has no statistics of yet.
+        rows = rows.join(queried(connection, found), ["name", "earlier_result"], "anti")
+    change = modules.update().where(modules.c.id == sa.bindparam("module"))
+    execute_each(connection, change, rows.select("module", earlier_result=None))
