@@ -3,13 +3,14 @@ import io
 import json
 import re
 
+import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 from rich.console import Console
 
 from faultcast.core.report import Column, Report, Table
-from faultcast.reports.formats import render
+from faultcast.reports.formats import render, render_bytes
 from faultcast.reports.terminal import print_report
 
 COLUMNS = [
@@ -65,6 +66,12 @@ def test_markup_and_escape_codes_stay_text_in_the_terminal():
 def test_formulas_stay_text_in_csv(path):
     (row,) = csv.DictReader(io.StringIO(render(report_of(path, risk=-0.5), "csv")))
     assert (row["path"], row["risk"]) == (f"'{path}", "-0.5")
+
+
+def test_formulas_and_xml_stay_text_in_a_workbook():
+    # Older releases of XlsxWriter copy the second into the file as XML.
+    paths = ["=1+1", "<r><t>a.py</t></r>"]
+    assert pl.read_excel(render_bytes(report_of(*paths), "xlsx"))["path"].to_list() == paths
 
 
 def test_markup_and_mentions_stay_text_in_markdown():
