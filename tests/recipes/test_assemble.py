@@ -35,3 +35,14 @@ def test_balancing_evens_the_classes_and_passes_unknown_rows_through(method, def
     assert (labels == 0).sum() == (labels == 1).sum()
     np.testing.assert_array_equal(rows[labels == -1], X[y == -1])
     assert rows[labels == 1].max() < defective
+
+
+def test_smote_on_many_rare_rows_searches_in_parts_and_still_evens_the_classes(monkeypatch):
+    y = np.repeat([1, 0], [40, 101])
+    X = np.arange(len(y), dtype=float)[:, None]
+    whole = balance_rows(X, y, "smote", 0)[0]
+    monkeypatch.setattr("faultcast.estimators.preprocessing.balancing.SMOTE_ROWS", 10)
+    rows, labels = balance_rows(X, y, "smote", 0)
+    assert np.bincount(labels).tolist() == [101, 101]
+    assert rows[labels == 1].max() <= 39
+    assert not np.array_equal(rows, whole)

@@ -1,5 +1,6 @@
 """Class balancing that can only ever touch the rows given to ``fit``."""
 
+import math
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,8 @@ from faultcast.estimators.parameters import check_choice
 
 BALANCE_METHODS = ("none", "smote", "oversample", "undersample")
 SMOTE_NEIGHBOURS = 5
+# The search for neighbours is quadratic, so more rare rows than this are dealt into parts.
+SMOTE_ROWS = 20_000
 
 
 def balance_rows(X: Floats, y: Ints, method: str, random_state: Any = None) -> tuple[Floats, Ints]:
@@ -26,22 +29,35 @@ def balance_rows(X: Floats, y: Ints, method: str, random_state: Any = None) -> t
     if method == "none" or len(counts) < 2:
         return X, y
 
-    from imblearn.over_sampling import SMOTE, RandomOverSampler
+    from imblearn.over_sampling import RandomOverSampler
     from imblearn.under_sampling import RandomUnderSampler
 
     seed = draw_seed(random_state)
     if method == "smote" and counts.min() > 1:
-        # Interpolation needs numbers; the real rows, which come first, keep their gaps.
-        filled = SimpleImputer(strategy="median", keep_empty_features=True).fit_transform(X[known])
-        neighbours = int(min(SMOTE_NEIGHBOURS, counts.min() - 1))
-        rows, labels = SMOTE(k_neighbors=neighbours, random_state=seed).fit_resample(
-            filled, y[known]
-        )
-        return np.vstack([X, rows[len(filled) :]]), np.concatenate([y, labels[len(filled) :]])
+        rows, labels = _interpolated(X[known], y[known], np.sort(counts), seed)
+        return np.vstack([X, *rows]), np.concatenate([y, *labels])
     sampler = RandomUnderSampler if method == "undersample" else RandomOverSampler
     drawn = sampler(random_state=seed).fit_resample(np.flatnonzero(known)[:, None], y[known])[0]
     kept = np.concatenate([drawn.ravel(), np.flatnonzero(~known)])
     return X[kept], y[kept]
+
+
+def _interpolated(X: Floats, y: Ints, counts: Ints, seed: int) -> tuple[list[Floats], list[Ints]]:
+    """The rows that SMOTE adds and their labels, part by part. ``counts`` rise."""
+    from imblearn.over_sampling import SMOTE
+
+    # Interpolation needs numbers; the real rows keep their gaps.
+    filled = SimpleImputer(strategy="median", keep_empty_features=True).fit_transform(X)
+    neighbours = int(min(SMOTE_NEIGHBOURS, counts[0] - 1))
+    n_parts = min(math.ceil(counts[-2] / SMOTE_ROWS), counts[0] // (neighbours + 1))
+    dealt = np.lexsort([np.random.default_rng(seed).random(len(y)), y])
+    rows, labels = [], []
+    for first in range(n_parts):
+        part = np.sort(dealt[first::n_parts])
+        more = SMOTE(k_neighbors=neighbours, random_state=seed).fit_resample(filled[part], y[part])
+        rows.append(more[0][len(part) :])
+        labels.append(more[1][len(part) :])
+    return rows, labels
 
 
 class BalancedClassifier(MetaEstimatorMixin, ProbabilisticClassifier):
