@@ -10,7 +10,8 @@ fits the pipeline alone, in a third of the time.
 import argparse
 import time
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, permutations
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from faultcast import make_recipe, read_table
 from faultcast.core.ranking import auc
 from faultcast.core.splits import fold_splits
 from faultcast.datasets.tables.sources import expand_sources
-from faultcast.models.adaptation import adapted
+from faultcast.models.adaptation import adapted, steadied
 from faultcast.models.fitting import fit_model
 
 NASA_8 = ("CM1", "KC1", "KC3", "MW1", "PC1", "PC3", "PC4", "PC5")
@@ -46,8 +47,15 @@ def next_release(_):
 
 
 def other_project(_):
-    latest = [releases(project)[-1] for project in JIRA]
-    return ([(train, test)] for train in latest for test in latest if train is not test)
+    return every_pair(releases(project)[-1] for project in JIRA)
+
+
+def within_collection(name, _):
+    return every_pair(map(read_table, expand_sources(name)))
+
+
+def every_pair(datasets):
+    return ([pair] for pair in permutations(datasets, 2))
 
 
 def latest_commits(_):
@@ -62,6 +70,8 @@ TASKS = {
     "nasa-8-shuffled": lambda folds: nasa_8(folds, shuffle=True),
     "jira-next-release": next_release,
     "jira-other-project": other_project,
+    "aeeem-other-project": partial(within_collection, "aeeem"),
+    "kamei-other-project": partial(within_collection, "jit/kamei"),
     "zeng2021": latest_commits,
 }
 
@@ -72,7 +82,11 @@ def risks(recipe, seed, train, test, bare, whole):
         return [make_recipe(recipe, seed).fit(train.X, train.y).predict_proba(test.X)[:, 1]]
     model = fit_model(train, recipe, seed)
     X = model.schema.encode(test.features)
-    return [model.risk(X), model.risk(adapted(model, X))] if whole else [model.risk(X)]
+    if not whole:
+        return [model.risk(X)]
+    aligned = adapted(model, X)
+    steady = steadied(model.risk(aligned), aligned, test.ids, model.provenance.defective)
+    return [model.risk(X), steady]
 
 
 def case_aucs(recipe, seed, case, bare):

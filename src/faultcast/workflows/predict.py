@@ -9,7 +9,7 @@ from faultcast.core.dataset import Dataset
 from faultcast.core.errors import InputError
 from faultcast.core.files import StrPath
 from faultcast.core.report import Column, Report, Table
-from faultcast.models.adaptation import adapted
+from faultcast.models.adaptation import adapted, steadied
 from faultcast.models.model import Model
 from faultcast.models.reasons import explain
 from faultcast.models.storage import load_model
@@ -63,10 +63,12 @@ def predict(
     )
     written = model.schema.encode(dataset.features)
     X = adapted(model, written) if adapt else written
+    own_risk = model.risk(X)
+    risk = steadied(own_risk, X, dataset.ids, origin.defective) if adapt else own_risk
     if untested:
         waiting = _untested_rows(dataset, reading.get("label") or origin.label_column)
         dataset, written, X = dataset.take(waiting), written[waiting], X[waiting]
-    risk = model.risk(X)
+        own_risk, risk = own_risk[waiting], risk[waiting]
     flagged = risk >= model.threshold
     columns = {"id": dataset.ids.to_list(), "risk": risk.tolist(), "defective": flagged.tolist()}
     summary = [
@@ -82,7 +84,7 @@ def predict(
         columns["lines"] = dataset.effort.tolist()
     if reasons:
         chosen = np.argsort(-risk, kind="stable")[: None if reasons is True else reasons]
-        found = explain(model, X[chosen], risk[chosen], written[chosen])
+        found = explain(model, X[chosen], own_risk[chosen], written[chosen])
         by_row = dict(zip(chosen.tolist(), found, strict=True))
         columns["reasons"] = [by_row.get(row, []) for row in range(len(risk))]
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
