@@ -108,3 +108,28 @@ def test_train_in_python_writes_over_no_table(tmp_path, output, cause):
     with pytest.raises(faultcast.InputError, match=cause):
         faultcast.train(tmp_path / "old.txt", tmp_path / output, "logistic")
     assert pl.read_csv(tmp_path / output).columns == metrics_frame().columns
+
+
+def test_the_model_remembers_which_word_means_defective(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    words = pl.Series(["rot", "grün", None] * 20)
+    metrics_frame(60).drop("bug").with_columns(Ampel=words).write_csv("sheet.csv")
+    options = ["--label", "Ampel", "--positive", "rot", "--recipe", "logistic"]
+    cli("train", "sheet.csv", "-o", "model", *options)
+    answer = cli("predict", "model", "sheet.csv", "--untested", "--format", "json").json
+    assert len(answer["rows"]) == 20
+
+
+def test_rows_and_columns_without_numbers_are_named(trained):
+    table = pl.read_csv("new.csv").with_columns(loc=None)
+    table = pl.concat([table, pl.DataFrame({table.columns[0]: ["Core"]})], how="diagonal")
+    rows, columns = faultcast.predict("model", table, reasons=False).notes
+    assert "for Core," in rows
+    assert "for loc," in columns
+
+
+def test_a_reason_keeps_the_equals_sign_in_a_columns_name(tmp_path):
+    kinds = {"kind (a=old)": ["a"] * 20 + ["b"] * 40, "bug": [1, 1, 1, 0] * 5 + [0, 0, 0, 1] * 10}
+    faultcast.train(pl.DataFrame(kinds), tmp_path / "model", "logistic")
+    (reason,) = faultcast.predict(tmp_path / "model", pl.DataFrame(kinds))["rows"][0]["reasons"]
+    assert reason in ("kind (a=old) is a", "kind (a=old) is not b")

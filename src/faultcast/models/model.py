@@ -50,6 +50,8 @@ class Model:
         The spread of the training rows, for reasons and drift.
     id
         The start of the checksum of the model's file, once it has one.
+    positive
+        The label's values for defective, where training was told them.
     """
 
     estimator: Any
@@ -59,6 +61,7 @@ class Model:
     profile: FeatureProfile
     provenance: Provenance
     id: str | None = None
+    positive: str | None = None
 
     def risk(self, X: Floats) -> Floats:
         """The calibrated chance of a defect, for a matrix from ``schema.encode``."""

@@ -46,6 +46,7 @@ def _explain_batch(model: Model, X: Floats, risk: Floats, written: Floats) -> li
     gains = contributions(model, X, risk)
     standing = model.profile.standing(X)
     names = model.schema.encoded_names
+    flags = [(name, one) for name, values in model.schema.categories.items() for one in values]
     used = np.ones(len(names), dtype=bool)
     if selector := model.estimator.named_steps.get("select"):
         used = selector.get_support()
@@ -58,7 +59,7 @@ def _explain_batch(model: Model, X: Floats, risk: Floats, written: Floats) -> li
     def reason(row: int, column: int) -> str:
         name, value = names[column], written[row, column]
         if column >= model.schema.n_numbers:
-            return name.replace("=", " is " if value else " is not ", 1)
+            return (" is " if value else " is not ").join(flags[column - model.schema.n_numbers])
         if np.isnan(value):
             return f"{name} is missing"
         high = X[row, column] > model.profile.medians[column]

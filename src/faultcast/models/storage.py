@@ -71,6 +71,7 @@ def model_to_bytes(model: Model) -> bytes:
     manifest = {
         "libraries": _library_versions(),
         "provenance": asdict(model.provenance),
+        "positive": model.positive,
         "schema": asdict(model.schema),
         "calibration": asdict(model.calibration),
         "threshold": model.threshold,
@@ -194,6 +195,7 @@ def _build(manifest: dict[str, Any], estimator: Any, id: str) -> Model:
         FeatureProfile(np.array(manifest["percentiles"], dtype=np.float64), manifest["families"]),
         Provenance(**origin | {"recipe": RecipeChoice(**origin["recipe"])}),
         id,
+        manifest.get("positive"),
     )
 
 
@@ -201,9 +203,9 @@ def _check_parts(model: Model) -> None:
     """What the probe rows do not exercise, and reasons and reports rely on."""
     schema, profile, origin = model.schema, model.profile, model.provenance
     width = len(schema.encoded_names)
-    columns = [origin.label_column, origin.id_column, origin.size_column]
+    optional = [origin.label_column, origin.id_column, origin.size_column, model.positive]
     texts = [*schema.columns, *chain(*schema.categories.values()), origin.recipe.name]
-    texts += [origin.trained_on, origin.trained_at, *(c for c in columns if c is not None)]
+    texts += [origin.trained_on, origin.trained_at, *(t for t in optional if t is not None)]
     members = list(chain(*profile.families))
     if not (
         isinstance(schema.columns, list)

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from faultcast.core.arrays import Bools
+from faultcast.core.arrays import Bools, Floats
 from faultcast.core.dataset import Dataset
-from faultcast.core.errors import InputError
+from faultcast.core.errors import InputError, listed
 from faultcast.core.files import StrPath
 from faultcast.core.report import Column, Report, Table
 from faultcast.models.adaptation import adapted, steadied
@@ -53,12 +53,15 @@ def predict(
     """
     model = model if isinstance(model, Model) else load_model(model)
     origin = model.provenance
+    label = reading.get("label") or origin.label_column
+    if reading.get("positive") is None and label == origin.label_column:
+        reading["positive"] = model.positive
     dataset = scoring_rows(
         tables,
         model.schema,
         trained_id=origin.id_column,
         trained_size=origin.size_column,
-        trained_label=reading.get("label") or origin.label_column,
+        trained_label=label,
         **reading,
     )
     written = model.schema.encode(dataset.features)
@@ -66,7 +69,7 @@ def predict(
     own_risk = model.risk(X)
     risk = steadied(own_risk, X, dataset.ids, origin.defective) if adapt else own_risk
     if untested:
-        waiting = _untested_rows(dataset, reading.get("label") or origin.label_column)
+        waiting = _untested_rows(dataset, label)
         dataset, written, X = dataset.take(waiting), written[waiting], X[waiting]
         own_risk, risk = own_risk[waiting], risk[waiting]
     flagged = risk >= model.threshold
@@ -102,7 +105,7 @@ def predict(
         },
         [Table("rows", rows, shown, shown=SHOWN_ROWS, ranked_by="risk")],
         summary,
-        list(dataset.notes),
+        [*dataset.notes, *_gaps(model, dataset, written)],
     )
 
 
@@ -110,8 +113,19 @@ def _untested_rows(dataset: Dataset, label: str | None) -> Bools:
     if dataset.label_column is None and not dataset.known.any():
         raise InputError(
             f"--untested needs the test results, and {dataset.name} has no readable column "
-            f"{label or 'of them'}. Pass --label, and --positive if training needed it."
+            f"{label or 'of them'}. Pass --label, and --positive for words that are not known."
         )
     if dataset.known.all():
         raise InputError(f"Every row of {dataset.name} has a result.")
     return ~dataset.known
+
+
+def _gaps(model: Model, dataset: Dataset, X: Floats) -> list[str]:
+    """Gaps are filled silently, so say where a risk rests on little else."""
+    missing = np.isnan(X[:, : model.schema.n_numbers])
+    notes = []
+    if missing.size and (blank := dataset.ids.filter(missing.all(axis=1)).cast(str).to_list()):
+        notes.append(f"No numbers are given for {listed(blank, 3)}, whose risk says little.")
+    if empty := [model.schema.encoded_names[at] for at in np.flatnonzero(missing.all(axis=0))]:
+        notes.append(f"No row has a value for {listed(empty)}, which the model learnt from.")
+    return notes

@@ -1,7 +1,7 @@
 """Train a recipe on tables and store the model."""
 
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,8 @@ def train(
     method = Method.of(recipe)
     dataset = training_rows(tables, **reading)
     fitted = fit_model(dataset, method.choice, seed, definition=method.definition)
+    if (positive := reading.get("positive")) is not None:
+        fitted = replace(fitted, positive=str(positive))
     model = save_model(fitted, output)
     origin, found = model.provenance, findings(model)
     labelled = origin.rows - origin.unknown
