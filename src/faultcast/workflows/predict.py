@@ -124,7 +124,8 @@ def _gaps(model: Model, dataset: Dataset, X: Floats) -> list[str]:
     """Gaps are filled silently, so say where a risk rests on little else."""
     missing = np.isnan(X[:, : model.schema.n_numbers])
     notes = []
-    if missing.size and (blank := dataset.ids.filter(missing.all(axis=1)).cast(str).to_list()):
+    blank = dataset.ids.gather(np.flatnonzero(missing.all(axis=1))).cast(str).to_list()
+    if missing.size and blank:
         notes.append(f"No numbers are given for {listed(blank, 3)}, whose risk says little.")
     if empty := [model.schema.encoded_names[at] for at in np.flatnonzero(missing.all(axis=0))]:
         notes.append(f"No row has a value for {listed(empty)}, which the model learnt from.")

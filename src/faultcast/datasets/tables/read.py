@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import PurePath
 from typing import Any
 
@@ -279,7 +279,8 @@ def _distinct_names(sources: list[Source]) -> list[str]:
     """Short names; where those clash the path from the common folder, and failing that a number."""
     short = Counter(map(short_name, sources))
     paths = [PurePath(describe(source)).parts for source in sources]
-    shared = len(commonprefix([path[:-1] for path in paths]))
+    folders = zip(*(path[:-1] for path in paths), strict=False)
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, folders)))
     names = [
         short_name(source)
         if short[short_name(source)] == 1
