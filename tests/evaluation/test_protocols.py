@@ -6,6 +6,7 @@ import pytest
 
 from faultcast.core.errors import InputError
 from faultcast.datasets.tables.read import read_table
+from faultcast.evaluation.plan import Plan
 from faultcast.evaluation.protocols import RANDOM, Protocol
 from faultcast.evaluation.releases import release_pairs
 from tests.support.tables import metrics_dataset, metrics_frame
@@ -73,6 +74,29 @@ def test_periods_before_any_label_was_known_are_named_and_skipped():
     assert "from 2020-01-21" in plan.notes[-1]
     with pytest.raises(InputError, match="known in time"):
         Protocol()(dated(delay=500))
+
+
+def test_next_release_trains_on_the_last_release_whose_labels_were_known():
+    times = np.datetime64("2020-01-01") + np.repeat([0, 200, 400, 600], 60) * DAY
+    releases = in_projects("v1", "v2", "v3", "v4")
+    plan = Protocol("next-release")(
+        replace(releases, observed_at=times, label_known_at=times + 365 * DAY)
+    )
+    assert [split.name for split in plan.splits] == ["v1 to v3", "v2 to v4"]
+    assert "v1 to v2" in plan.notes[-1]
+
+
+def test_a_later_test_table_sees_no_label_from_its_own_time():
+    dataset = dated()
+    early = dataset.observed_at < np.datetime64("2020-03-01")
+    train, test = dataset.take(early), dataset.take(~early)
+    plan = Plan.tested_on(train, test)
+    known = plan.splits[0].training_rows(plan.dataset).known
+    assert (known == (train.observed_at <= np.datetime64("2020-01-31"))).all()
+    assert "withheld" in plan.notes[0]
+    assert not len(Plan.tested_on(dataset, test).splits[0].hidden)
+    with pytest.raises(InputError, match="not yet known"):
+        Plan.tested_on(dated(delay=500).take(early), test)
 
 
 def test_random_folds_of_dated_rows_carry_a_warning():

@@ -38,8 +38,22 @@ class Split:
     def training_labels(self, dataset: Dataset) -> Ints:
         return np.where(np.isin(self.train, self.hidden), UNKNOWN, dataset.labels[self.train])
 
+    def has_both_classes(self, dataset: Dataset) -> bool:
+        return bool(np.isin([CLEAN, DEFECTIVE], self.training_labels(dataset)).all())
+
     def training_rows(self, dataset: Dataset) -> Dataset:
         return replace(dataset.take(self.train), labels=self.training_labels(dataset))
+
+
+def not_yet_known(train: Dataset, test: Dataset) -> Bools:
+    """The training labels that came after the first test row, if that follows every training row.
+
+    Tables that overlap in time are other projects, whose labels tell nothing of this one's future.
+    """
+    if train.label_known_at is None or train.observed_at is None or test.observed_at is None:
+        return np.zeros(len(train), dtype=bool)
+    start = np.sort(test.observed_at)[0]  # Missing dates sort last.
+    return np.asarray((train.label_known_at > start) & ~(train.observed_at > start).any())
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +90,15 @@ class Plan:
             effort=np.concatenate(efforts) if len(efforts) == 2 else None,
             groups=groups,
         )
-        split = Split(
-            np.arange(len(train)), len(train) + np.flatnonzero(test.known), test.name, seed
-        )
-        return cls(both, [split], f"tested on {test.name}", "test")
+        tested, late = len(train) + np.flatnonzero(test.known), not_yet_known(train, test)
+        split = Split(np.arange(len(train)), tested, test.name, seed, hidden=np.flatnonzero(late))
+        plan = cls(both, [split], f"tested on {test.name}", "test")
+        if not late.any():
+            return plan
+        when = f"labels of {train.name} were not yet known when {test.name} began"
+        if not split.has_both_classes(both):
+            raise InputError(f"Too many {when}. Train on earlier rows, or test on later ones.")
+        return plan.noting(f"{late.sum():,} {when}, and are withheld.")
 
     @cached_property
     def groups(self) -> Ints:
@@ -97,11 +116,7 @@ class Plan:
     def trainable(self) -> Self:
         """Without the splits that have nothing to score, or lack a class to learn from."""
         scorable = [split for split in self.splits if len(split.test)]
-        kept = [
-            split
-            for split in scorable
-            if np.isin([CLEAN, DEFECTIVE], split.training_labels(self.dataset)).all()
-        ]
+        kept = [split for split in scorable if split.has_both_classes(self.dataset)]
         if not kept:
             raise InputError(
                 f"{self.dataset.name} is too small for {self.protocol}: no split has labelled "

@@ -9,7 +9,7 @@ from faultcast.core.arrays import Ints
 from faultcast.core.dataset import CLEAN, DEFECTIVE, Dataset
 from faultcast.core.errors import InputError, listed, unknown_name
 from faultcast.core.splits import row_groups, stratified_folds
-from faultcast.evaluation.plan import Plan, Split
+from faultcast.evaluation.plan import Plan, Split, not_yet_known
 from faultcast.evaluation.releases import project_of, release_pairs
 
 BOOTSTRAP_DRAWS = 25
@@ -227,10 +227,20 @@ def _rows_by_project(dataset: Dataset, protocol: str) -> dict[str, Ints]:
 def _next_release(protocol: Protocol, dataset: Dataset, seeds: Sequence[int]) -> Plan:
     rows = _rows_by_project(dataset, "next-release")
     pairs = release_pairs(list(rows))
-    splits = [
-        Split(rows[old], rows[new][dataset.known[rows[new]]], f"{old} to {new}", round=number)
-        for number, (old, new) in enumerate(pairs)
-    ]
+    before = {new: old for old, new in pairs}
+
+    def split_for(old: str, new: str, number: int) -> Split:
+        late = rows[old][not_yet_known(dataset.take(rows[old]), dataset.take(rows[new]))]
+        test = rows[new][dataset.known[rows[new]]]
+        return Split(rows[old], test, f"{old} to {new}", round=number, hidden=late)
+
+    splits = []
+    for number, (old, new) in enumerate(pairs):
+        split = split_for(old, new, number)
+        # Where releases come faster than their labels, a team would have used an older one.
+        while len(split.hidden) and not split.has_both_classes(dataset) and old in before:
+            split = split_for(old := before[old], new, number)
+        splits.append(split)
     plan = Plan(dataset, _for_each_seed(splits, seeds), "each release tested after the one before")
     paired = {name for pair in pairs for name in pair}
     if lone := [name for name in rows if name not in paired]:
