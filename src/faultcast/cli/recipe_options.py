@@ -106,5 +106,5 @@ def _parameter(assignment: str) -> tuple[str, Any]:
     spelled = {"True": "true", "False": "false", "None": "null"}.get(text, text)
     try:
         return name.replace("-", "_"), json.loads(spelled)
-    except json.JSONDecodeError:
+    except ValueError:
         return name.replace("-", "_"), text

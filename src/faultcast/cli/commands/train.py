@@ -6,10 +6,8 @@ import typer
 from faultcast.cli.output import Output, check_destination, format_option
 from faultcast.cli.recipe_options import RecipeOptions
 from faultcast.cli.table_options import TableOptions, TablesArgument
-from faultcast.core.errors import InputError
 
 FORMATS = ("text", "json", "markdown")
-_TABLE_SUFFIXES = (".csv", ".tsv", ".arff", ".parquet", ".xlsx", ".xls", ".ods", ".gz")
 
 
 def train(
@@ -24,9 +22,7 @@ def train(
 ) -> None:
     """Train a model on tables of metrics and test results."""
     destination = Output(format, formats=FORMATS)
-    if output.suffix.lower() in _TABLE_SUFFIXES:
-        raise InputError(f"-o names the model file to write, and {output} is the name of a table.")
-    check_destination(output, [*tables, *(reading.join or [])])
+    check_destination(output)
     from faultcast.workflows.train import train
 
     destination.write(train(tables, output, **recipe.arguments(), **reading.arguments()))
