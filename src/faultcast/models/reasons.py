@@ -1,5 +1,8 @@
 """Why a row is risky, for any recipe: how far its risk falls when metrics are made typical."""
 
+import math
+from functools import cache
+
 import numpy as np
 
 from faultcast.core.arrays import Floats
@@ -55,20 +58,23 @@ def _explain_batch(model: Model, X: Floats, risk: Floats, written: Floats) -> li
     named = [
         np.take(family, unusual[:, family].argmax(axis=1)) for family in model.profile.families
     ]
+    high, n_numbers = model.profile.medians < X, model.schema.n_numbers
+    rarity = np.maximum(1 - np.where(high, standing, 1 - standing), 0.01)
 
-    def reason(row: int, column: int) -> str:
-        name, value = names[column], written[row, column]
-        if column >= model.schema.n_numbers:
-            return (" is " if value else " is not ").join(flags[column - model.schema.n_numbers])
-        if np.isnan(value):
-            return f"{name} is missing"
-        high = X[row, column] > model.profile.medians[column]
-        share = standing[row, column] if high else 1 - standing[row, column]
+    @cache  # Metrics are mostly small counts, so most reasons repeat.
+    def reason(column: int, value: float, high: bool, rarity: float) -> str:
+        if column >= n_numbers:
+            return (" is " if value else " is not ").join(flags[column - n_numbers])
+        if math.isnan(value):
+            return f"{names[column]} is missing"
         shown = f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
-        return f"{name} is {shown} ({'top' if high else 'bottom'} {max(1 - share, 0.01):.0%})"
+        return f"{names[column]} is {shown} ({'top' if high else 'bottom'} {rarity:.0%})"
 
     strongest = np.argsort(-gains, axis=1, kind="stable")[:, :MAX_REASONS]
-    return [
-        [reason(row, named[f][row]) for f in families if gains[row, f] >= LEAST_CONTRIBUTION]
-        for row, families in enumerate(strongest.tolist())
-    ]
+    rows, places = np.nonzero(np.take_along_axis(gains, strongest, 1) >= LEAST_CONTRIBUTION)
+    columns = np.array(named, dtype=np.intp).reshape(-1, len(X))[strongest[rows, places], rows]
+    facts = (cells[rows, columns].tolist() for cells in (written, high, rarity))
+    reasons: list[list[str]] = [[] for _ in X]
+    for row, text in zip(rows.tolist(), map(reason, columns.tolist(), *facts), strict=True):
+        reasons[row].append(text)
+    return reasons
