@@ -39,7 +39,6 @@ def train(service: Service, job: Record, lease: Lease, begin: Callable[[str], No
     content = model_to_bytes(model)
     version = {
         "project_id": job["project_id"],
-        "checksum": service.files.save(content),
         "file_id": model_id(content),
         "recipe": str(choice),
         "components": asked["components"],
@@ -62,6 +61,8 @@ def train(service: Service, job: Record, lease: Lease, begin: Callable[[str], No
                 held = held_back_rows(connection, examples, rivals, dataset)
                 risks = [rival.risk(X) for rival, X in zip(rivals, held.matrices, strict=True)]
                 accepted, verdict = _verdict(risks, held.labels, f"model {project.model}")
+        # Stored last, so that a job cancelled while it judges leaves no file.
+        version["checksum"] = service.files.save(content)
         with changing(database, project.id) as (connection, present):
             if present.model == project.model:
                 _publish(connection, lease, version | {"accepted": accepted, "verdict": verdict})
