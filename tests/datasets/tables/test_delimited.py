@@ -40,6 +40,7 @@ SAVINGS = {
     "separator line": "sep=;\n" + EUROPEAN,
     "comments": f"# by hand\n{HEADER}\n# first part\n{BODY}# end\n",
     "units": f"{HEADER}\n,lines,methods,ratio,\n{BODY}",
+    "dashes for units": f"{HEADER}\n,-,-,-,\n{BODY}",
     "empty rows": f"\n{HEADER}\n\n{BODY},,,,\n\n",
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "repeated header": FRAME.head(120).write_csv() + FRAME.tail(30).write_csv(),

@@ -90,3 +90,47 @@ def test_a_header_of_two_rows_with_merged_cells(saved, title, header):
 def test_a_title_block_as_wide_as_the_table(saved):
     title = ["Project:", "Shop", "Owner:", "Max", "Draft"]
     assert_same(read_table(saved([title, [], HEADER, *ROWS])), read_table(FRAME))
+
+
+FUNCTIONS = [[f"f{n}", 5 + n, 1 + n % 3, int(n < 5)] for n in range(12)]
+HONEST = {
+    "the least": [*FUNCTIONS, ["min", 5, 1, 0]],
+    "the middling": [*FUNCTIONS, ["mean", 10, 2, 0], ["median", 10, 2, 0]],
+    "one sum by chance": [*FUNCTIONS, ["total", 9, 1, 5]],
+    "small sums by chance": [["a", 4, 1, 0], ["b", 7, 2, 0], ["total", 11, 3, 0], *FUNCTIONS],
+    "twins": [["add", 300, 21, 0], ["sum", 300, 21, 0], ["max", 300, 21, 0]],
+    "first": [["sum", 3, 1, 0], ["abs", 3, 1, 0]],
+    "unnamed sums": [*([f"get{n}", 3, 1, 0] for n in range(5)), ["main", 15, 5, 0]],
+    "zeros": [["Total", 0, 0, 0], ["a", 0, 0, 0], ["Total.java", 0, 0, 0], ["min", 0, 0, 0]],
+}
+
+
+@pytest.mark.parametrize("saved", [as_csv, as_workbook])
+@pytest.mark.parametrize("kind", HONEST)
+def test_functions_that_fit_their_names_by_chance_stay(saved, kind):
+    file = saved([["name", "loc", "cc", "bug"], *HONEST[kind]])
+    names = [row[0] for row in HONEST[kind]]
+    assert read_table(file).ids.to_list() == names
+    assert read_for_scoring(file, ["loc", "cc"]).ids.to_list() == names
+
+
+@pytest.mark.parametrize("on_top", [False, True])
+def test_a_total_that_counts_a_function_named_min_shows_it_to_be_one(on_top):
+    rows = HONEST["the least"]
+    total = summary("Total", rows)
+    sheet = [["name", "loc", "cc", "bug"], *([total, *rows] if on_top else [*rows, total])]
+    assert read_table(as_csv(sheet)).ids.to_list() == [row[0] for row in rows]
+
+
+def test_a_small_total_is_known_by_its_gaps():
+    assert (
+        len(read_table(as_csv([["name", "loc", "cc", "bug"], *FUNCTIONS, ["Sum", "", "", 5]])))
+        == 12
+    )
+
+
+@pytest.mark.parametrize(
+    "text", [",loc,cc,new\na.c,,,yes\nb.c,4,1,0\nc.c,5,2,1\n", "loc,cc\n1 200,12 %\n4,1\n5,2\n"]
+)
+def test_an_odd_first_row_is_no_part_of_the_header(text):
+    assert len(read_for_scoring(upload(text), ["loc", "cc"])) == 3

@@ -156,3 +156,21 @@ def test_a_word_for_both_a_file_and_an_amount_names_rows_only_as_text(name):
 def test_kloc_counts_thousands_of_lines():
     dataset = read_table(pl.DataFrame({"KLOC": [0.057, 1.2], "bug": [0, 1]}))
     assert dataset.effort.tolist() == [57, 1200]
+
+
+@pytest.mark.parametrize("distinct", [4, 40])
+@pytest.mark.parametrize("written", ["{} days", "{}.5h"])
+def test_numbers_with_a_unit_are_no_categories_and_no_ids(written, distinct):
+    ages = pl.Series([written.format(n % distinct) for n in range(40)])
+    frame = modules(40, age=ages).drop("file")
+    with pytest.raises(InputError, match=r"'age' should hold numbers.*data row 1.*unit"):
+        read_table(frame)
+    assert read_table(frame, keep="age").features["age"].to_list() == ages.to_list()
+
+
+@pytest.mark.parametrize(
+    "values", [["1 High", "2 Medium", "3 Low"], ["32 bit", "64 bit", "32 bit"]]
+)
+def test_grades_that_start_with_a_number_are_categories(values):
+    dataset = read_table(modules(30, grade=pl.Series(values * 10)))
+    assert dataset.features["grade"].to_list() == values * 10

@@ -1,6 +1,7 @@
 import io
-from datetime import datetime
+from datetime import datetime, timedelta
 
+import polars as pl
 import pytest
 import xlsxwriter
 
@@ -103,3 +104,28 @@ def test_a_duration_is_a_number_of_seconds():
         sheet.write(1, 0, 1)
         sheet.write(1, 1, 0.25, book.add_format({"num_format": "[h]:mm"}))
     assert read_table(InMemoryFile("x", content.getvalue())).features.rows() == [(21600,)]
+
+
+def test_a_duration_keeps_its_fraction_of_a_second():
+    frame = pl.DataFrame({"run": [timedelta(milliseconds=250)], "bug": [1]})
+    with xlsxwriter.Workbook(content := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, frame.columns)
+        sheet.write(1, 0, frame["run"][0], book.add_format({"num_format": "[h]:mm:ss.00"}))
+        sheet.write(1, 1, 1)
+    for source in (frame, InMemoryFile("x", content.getvalue())):
+        assert read_table(source).features.rows() == [(0.25,)]
+
+
+@pytest.mark.parametrize("title", [[], [["Release 2"], []]])
+def test_thousands_typed_as_text_are_not_taken_for_a_fraction(title):
+    rows = [["loc", "ratio", "bug"], [3120, 1.234, 1], ["2.993", "n/a", 0], [870, 0.5, 0]]
+    book = workbook({"data": title + rows})
+    with pytest.raises(InputError, match=r"'loc' holds '2\.993' in data row 2.*--decimal"):
+        read_table(book)
+    assert read_table(book, decimal=",").features.rows() == [
+        (3120, 1.234),
+        (2993, None),
+        (870, 0.5),
+    ]
+    assert read_table(book, decimal=".").features["loc"][1] == 2.993

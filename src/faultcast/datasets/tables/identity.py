@@ -10,7 +10,7 @@ from faultcast.core.arrays import Ints
 from faultcast.core.dataset import UNKNOWN
 from faultcast.datasets.tables import names
 from faultcast.datasets.tables.dates import holds_dates
-from faultcast.datasets.tables.numbers import mostly_numbers
+from faultcast.datasets.tables.numbers import has_units, mostly_numbers
 from faultcast.datasets.tables.table import as_text
 
 # Beside a source position, these describe where an element sits in the code.
@@ -51,7 +51,7 @@ def find_id(frame: pl.DataFrame) -> list[str]:
         for column in frame
         if column.dtype == pl.String
         and not (names.is_time(column.name) or names.is_identity(column.name))
-        and not (mostly_numbers(column) or holds_dates(column))
+        and not (mostly_numbers(column) or has_units(column) or holds_dates(column))
     )
     others = (frame[name] for name in identity_columns(frame) if not names.is_position(name))
     unique = (c.name for c in chain(texts, others) if _distinct(c) >= 0.9 * frame.height)

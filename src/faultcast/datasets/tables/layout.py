@@ -5,14 +5,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import dropwhile, pairwise, zip_longest
 
 import polars as pl
 
 from faultcast.core.errors import InputError, listed
 from faultcast.core.spreadsheets import FORMULA_START
 from faultcast.datasets.tables.names import UNNAMED
-from faultcast.datasets.tables.numbers import MISSING
+from faultcast.datasets.tables.numbers import MISSING, NUMBER_WITH_UNIT, readings
 from faultcast.datasets.tables.table import Table
 from faultcast.datasets.tables.totals import FOOTER_ROWS, named_totals, only_sums
 
@@ -65,7 +65,8 @@ def _starts_two_row_header(rows: Sequence[Sequence[str]]) -> bool:
     over_numbers = [lower.lower() for _, lower, under in columns if _NUMBER.fullmatch(under)]
     return (
         any(upper and not lower for upper, lower, _ in columns)
-        and any(lower and not upper for upper, lower, _ in columns)
+        # A cell merges to its right, so the blank over a data frame's index is none.
+        and any(lower and not upper for upper, lower, _ in dropwhile(lambda c: not c[0], columns))
         and not MISSING.issuperset(filter(None, over_numbers))
         and not any(map(_NUMBER.fullmatch, rows[1]))
     )
@@ -181,7 +182,14 @@ def _gives_units(rows: list[tuple[object, ...]]) -> bool:
             if _NUMBER.fullmatch(str(cell)) or not _NUMBER.fullmatch(str(under)):
                 return False
             filled.append(str(cell).lower())
-    return len(filled) > 1 and not MISSING.issuperset(filled)
+    if len(filled) < 2:
+        return False
+    if MISSING.issuperset(filled):
+        # A dash is the unit of a count, where the other columns have none.
+        return set(filled) == {"-"} and None in rows[0]
+    cells = pl.Series(filled)
+    numbers = any(reading.count() for reading in readings(cells))
+    return not (numbers or cells.str.contains(NUMBER_WITH_UNIT).all())
 
 
 def _footer_height(frame: pl.DataFrame) -> int:

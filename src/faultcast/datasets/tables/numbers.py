@@ -19,6 +19,8 @@ _YES = "true t yes y ja j oui si sí sim tak wahr vrai verdadero vero waar"
 _NO = "false f no n nein nee non não nie falsch faux falso onwaar"
 YES, NO = frozenset(_YES.split()), frozenset(_NO.split())
 
+NUMBER_WITH_UNIT = r"^(?<number>[-+]?\d[\d.,]*)\s*(?<unit>\pL[\pL/]*)\.?$"
+
 _FLAGS = dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
 _SAMPLE = 1000
 _FULL_WIDTH = 0xFEE0
@@ -50,7 +52,9 @@ def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.
         elif _may_be_numbers(column):
             point, comma = readings(column)
             if not _unread(column, point, comma).any():
-                mark = decimal or ("." if not (point != comma).any() else _mark(point, comma))
+                settled = not (point != comma).any()
+                mark = table.marks.get(column.name) or decimal
+                mark = mark or ("." if settled else _mark(point, comma))
                 if mark:
                     converted.append(_prefer(mark, point, comma))
                 else:
@@ -58,7 +62,8 @@ def with_numbers(table: Table, names: Iterable[str], decimal: str | None) -> pl.
     if open_columns:
         mark = _table_mark(table)
         for column, point, comma in open_columns:
-            if not mark:
+            # A workbook's true numbers come with points, however its author types them.
+            if not mark or (mark == "." and column.name in table.marks):
                 raise InputError(
                     f"Column {column.name!r} holds {first_cell(column, point != comma)}, which "
                     "may be a fraction or thousands. Pass --decimal . or --decimal ,"
@@ -71,6 +76,14 @@ def mostly_numbers(text: pl.Series) -> bool:
     """Whether a text column is meant to hold numbers, even if some cells do not."""
     sample = text.drop_nulls().head(_SAMPLE)
     return 2 * stray_text(sample).sum() < len(sample)
+
+
+def has_units(text: pl.Series) -> bool:
+    """Whether a text column holds amounts such as ``9 days``, unlike grades such as ``1 High``."""
+    sample = text.drop_nulls().head(_SAMPLE)
+    numbers, units = sample.str.extract_groups(NUMBER_WITH_UNIT).struct.unnest().drop_nulls()
+    # Two amounts, such as 32 bit and 64 bit, say the same as two categories.
+    return 2 * len(units) >= len(sample) and numbers.n_unique() > max(units.n_unique(), 2)
 
 
 def stray_text(column: pl.Series) -> pl.Series:

@@ -28,7 +28,7 @@ from faultcast.datasets.tables.leaks import (
     without_early_labels,
     without_leaks,
 )
-from faultcast.datasets.tables.numbers import first_stray, mostly_numbers, with_numbers
+from faultcast.datasets.tables.numbers import first_stray, has_units, mostly_numbers, with_numbers
 from faultcast.datasets.tables.size import find_size, lines_to_read
 from faultcast.datasets.tables.table import (
     Table,
@@ -264,6 +264,11 @@ def _features(
     leave_out(filled_in_by_testing(frame, labels), "only tested rows have it (--keep overrides)")
     texts = [column for column in frame if column.dtype == pl.String and column.name not in keep]
     for column in texts:
+        if has_units(column):
+            raise _not_numbers(
+                column,
+                "Move the unit to the header, or pass --drop, or --keep to use it as categories.",
+            )
         if mostly_numbers(column):
             raise _not_numbers(column, "Correct or empty the cell, or pass --drop.")
     leave_out([c.name for c in texts if not is_categorical(c)], "text with one value or with many")

@@ -202,6 +202,6 @@ def _from_frame(frame: pl.DataFrame) -> Table:
     frame = frame.rename(dict(zip(frame.columns, column_names(frame.columns), strict=True)))
     frame = frame.with_columns(
         (cs.categorical() | cs.enum() | cs.binary() | cs.time()).cast(pl.String, strict=False),
-        cs.duration().dt.total_seconds(),
+        cs.duration().dt.total_seconds(fractional=True),
     )
     return Table(trim_text(frame))

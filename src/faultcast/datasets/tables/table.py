@@ -1,8 +1,8 @@
 """A table as its file holds it, before any column is given a role."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import polars as pl
@@ -19,6 +19,9 @@ class Table:
     ----------
     decimal
         The mark to assume where no number settles it; None where the format leaves it open.
+    marks
+        A workbook's text columns that hold the like of ``2.993``: a point where each such cell
+        is a true number, and None where one was typed as text among whole numbers.
     result_ids
         Where a joined table gave a row its label, the id that the two were matched by.
     """
@@ -26,6 +29,7 @@ class Table:
     frame: pl.DataFrame
     notes: tuple[str, ...] = ()
     decimal: str | None = "."
+    marks: Mapping[str, str | None] = field(default_factory=dict)
     result_ids: pl.Series | None = None
 
     def noting(self, *notes: str) -> Self:

@@ -1,5 +1,6 @@
 """Rows that sum up others, and would otherwise pass for the largest and worst modules."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -33,6 +34,8 @@ _SUMMARY = (
 _CAPTION_COLUMNS = 3
 # Among fewer rows, one may be the sum of the others by chance.
 _FEWEST_SUMMED = 5
+# The odds against chance at which a row is no module. Small numbers often agree by chance.
+_SURE = 500
 _TOLERANCE = 0.006
 # Each row that is checked may read the whole table, once for each start.
 _CELLS_CHECKED, _STARTS = 20_000_000, 10
@@ -47,32 +50,45 @@ def named_totals(frame: pl.DataFrame) -> dict[int, str]:
         return {}
     # One frame for each decimal mark.
     numbers = [pl.DataFrame(read) for read in zip(*map(_as_numbers, frame), strict=True)]
-    uncaptioned = ~captioned.to_numpy()
-    modules = np.ones(frame.height, dtype=bool)
     end = captions.is_not_null().arg_true()[-1]
-    totals: dict[int, str] = {}
-    for row in candidates.tail(max(_CELLS_CHECKED // (frame.height * frame.width), FOOTER_ROWS)):
+    totals: list[int] = []
+    # Rows that fit their caption, as a short function named min may. A sure one decides them.
+    doubtful: list[int] = []
+
+    def odds(row: int, without: list[int]) -> float:
+        modules = np.delete(np.arange(frame.height), [row, *without])
         if row == len(totals):
             # On top, it sums up all that follows.
-            blocks = [np.flatnonzero(uncaptioned)]
+            blocks = [modules, np.setdiff1d(modules, candidates)]
         else:
             # A subtotal starts after an earlier one.
-            starts = [0, *list(totals)[-_STARTS:]]
-            blocks = [start + np.flatnonzero(modules[start:row]) for start in starts]
-        at_end = row >= end - FOOTER_ROWS
-        if any(
-            _sums_up(captions[row], read[row], read[block], at_end)
+            starts = [0, *sorted(without)[-_STARTS:]]
+            blocks = [modules[(start <= modules) & (modules < row)] for start in starts]
+        found = (
+            _odds(captions[row], read[row], read[block], at_end=row >= end - FOOTER_ROWS)
             for block in blocks
             if len(block)
             for read in numbers
-        ):
-            modules[row], totals[row] = False, captions[row]
-    return totals
+        )
+        return max(found, default=0)
+
+    for row in candidates.tail(max(_CELLS_CHECKED // (frame.height * frame.width), FOOTER_ROWS)):
+        apart = odds(row, totals + doubtful)
+        counted = odds(row, totals) if doubtful else apart
+        if max(apart, counted) >= _SURE:
+            totals += [*doubtful, row] if apart >= counted else [row]
+            doubtful.clear()
+        elif apart and totals and not captions[totals[-1] + 1 : row].count():
+            # It goes on with a footer.
+            totals.append(row)
+        elif apart:
+            doubtful.append(row)
+    return {row: captions[row] for row in sorted(totals)}
 
 
 def only_sums(frame: pl.DataFrame, row: int) -> bool:
     """Whether the row has several numbers, and each is the sum of several above it."""
-    sums = 0
+    sums = []
     for column in frame:
         stated = [reading[0] for reading in _as_numbers(column.slice(row, 1))]
         if all(total is None for total in stated):
@@ -83,24 +99,33 @@ def only_sums(frame: pl.DataFrame, row: int) -> bool:
             for total, numbers in zip(stated, above, strict=True)
         ):
             return False
-        sums += any((numbers != 0).sum() >= _FEWEST_SUMMED for numbers in above)
-    return sums > 1
+        if any((numbers != 0).sum() >= _FEWEST_SUMMED for numbers in above):
+            sums.append(max(abs(total or 1) for total in stated))
+    return len(sums) > 1 and math.prod(sums) >= _SURE
 
 
-def _sums_up(caption: str, row: pl.DataFrame, others: pl.DataFrame, at_end: bool) -> bool:
-    """Whether the row holds what its caption says, unlike a module that is named so."""
+def _odds(caption: str, row: pl.DataFrame, others: pl.DataFrame, *, at_end: bool) -> float:
+    """Roughly, the odds against a module's holding what the caption says; 0 if the row does not."""
     stated = _values(row)
+    given, fraction = ~np.isnan(stated), stated % 1 > 0
+    terms = _values(others.select((pl.all() != 0).sum()))
     agrees = np.abs(stated - _values(others.sum())) < _TOLERANCE
-    beyond_chance = agrees & (_values(others.select((pl.all() != 0).sum())) >= _FEWEST_SUMMED)
+    summed = agrees & (terms > 1)
     statistics = {_MEAN: pl.DataFrame.mean, **(_ONLY_AT_THE_END if at_end else {})}
     for words, statistic in statistics.items():
         if others.height > 1 and re.search(rf"(?i)\b({words})\b", caption):
-            gap, whole = np.abs(stated - _values(statistic(others))), stated % 1 == 0
             # A sheet saves its numbers as it shows them.
-            agrees |= gap <= np.where(whole, 0.5, 0.05)
-            beyond_chance |= (gap < _TOLERANCE) & ~whole & (at_end and words == _MEAN)
-    given = ~np.isnan(stated)
-    return bool(beyond_chance.any() or (stated[given].any() and agrees[given].all()))
+            agrees |= np.abs(stated - _values(statistic(others))) <= np.where(fraction, 0.05, 0.5)
+    each = np.maximum(np.abs(stated) * np.where(fraction, 10, 1), 1) * np.where(summed, terms, 1)
+    if not (stated[given].any() and agrees[given].all()):
+        # Beside its sums, a total may hold ratios.
+        odds = math.prod(each[summed & (terms >= _FEWEST_SUMMED)].tolist())
+        return float(odds) if odds >= _SURE else 0
+    # A summary may lack numbers that every module has.
+    each[~given] = np.where(_values(others.count()) == others.height, 10, 1)[~given]
+    # Small functions are often alike in every metric.
+    twin = (others.to_numpy()[:, given] == stated[given]).all(axis=1).any()
+    return 1 if twin else float(math.prod(each.tolist()))
 
 
 def _values(row: pl.DataFrame) -> Floats:

@@ -19,6 +19,7 @@ _ADDRESS = r"""\sr\s*=\s*["']"""
 # A cell that has only a style ends in "/>", and takes no memory.
 _FILLED_CELL = rf"""{_ADDRESS}[A-Za-z]+[0-9]+["'](?:[^<>]*[^/<>])?>"""
 _TWO_LETTER_COLUMNS = 26 * 27
+_FRACTION_OR_THOUSANDS = r"^\s*-?[1-9]\d{0,2}\.\d{3}\s*$"
 
 
 def parse_workbook(content: bytes, limits: Limits, sheet: str | None) -> Table:
@@ -76,11 +77,14 @@ def _check_extent(xml: bytes, limits: Limits) -> None:
     limits.check_cells(int(rows or 0), columns)
 
 
-def _load(workbook: fastexcel.ExcelReader, name: str, header: int) -> fastexcel.ExcelSheet:
+def _load(
+    workbook: fastexcel.ExcelReader, name: str, header: int, dtype: fastexcel.DType | None = None
+) -> fastexcel.ExcelSheet:
     return workbook.load_sheet(
         name,
         header_row=header,
         schema_sample_rows=None,
+        dtypes=dtype,
         unnamed_column_prefix=_ADDED,
         duplicate_column_separator=_ADDED,
     )
@@ -106,15 +110,35 @@ def _count_numbers(sheet: fastexcel.ExcelSheet) -> int:
 
 
 def _table(workbook: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> Table:
-    frame = sheet.to_polars()
+    frame, header = sheet.to_polars(), 0
     # Each load parses the whole sheet, so the first bets on a header in the first row.
     if find_header([_header(frame), *rows_as_text(frame)]):
         first = workbook.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="string")
-        rows = rows_as_text(first.to_polars())
+        header = find_header(rows_as_text(first.to_polars()))
         # This load leaves out the columns in which only the title stands.
-        frame = _load(workbook, sheet.name, find_header(rows)).to_polars()
+        frame = _load(workbook, sheet.name, header).to_polars()
     frame.columns = column_names(_header(frame))
-    return tidy(Table(frame.with_columns(pl.selectors.duration().dt.total_seconds())))
+    frame = frame.with_columns(pl.selectors.duration().dt.total_seconds(fractional=True))
+    return tidy(Table(frame, marks=_marks(workbook, sheet.name, header, frame)))
+
+
+def _marks(
+    workbook: fastexcel.ExcelReader, sheet: str, header: int, frame: pl.DataFrame
+) -> dict[str, str | None]:
+    """One cell of text turns a whole column into text, which hides how 2.993 was entered."""
+    two_ways = frame.select(pl.col(pl.String).str.contains(_FRACTION_OR_THOUSANDS))
+    if not any(cells.any() for cells in two_ways):
+        return {}
+    # Asked for flags, the parser gives one for each number and none for text.
+    flags = _load(workbook, sheet, header, "boolean").to_polars()
+    flags.columns = frame.columns
+    marks: dict[str, str | None] = {}
+    for cells in filter(pl.Series.any, two_ways):
+        if not flags[cells.name].filter(cells).has_nulls():
+            marks[cells.name] = "."
+        elif frame[cells.name].str.contains(r"^\s*-?\d+\s*$").any():
+            marks[cells.name] = None
+    return marks
 
 
 def _header(frame: pl.DataFrame) -> list[str]:
