@@ -112,9 +112,9 @@ def test_a_recipe_learns_from_the_repository(cli, repo):
 def test_one_commit_gets_a_sensible_order_and_a_warning(cli, story):
     branching = "".join(f"    if x == {n}: return case_{n}(x)\n" for n in range(30))
     files = {"hard.py": f"def parse_args(x):\n{branching}", "easy.py": function("a", 1, 2, 3)}
-    story.commit("Start", files | {"empty.py": "# nothing yet\n"})
+    story.commit("Start", files | {"tiny.py": "x = 1\n"})
     run = cli("scan", story.build(), "--format", "json")
-    assert [file["path"] for file in run.json["files"]] == ["hard.py", "easy.py", "empty.py"]
+    assert [file["path"] for file in run.json["files"]] == ["hard.py", "easy.py", "tiny.py"]
     assert run.json["files"][0]["reasons"][0] == "31 lines, `parse_args` has complexity 31"
     assert "rests on little: 1 commit in under a day, with 0 fixes" in run.err
     assert run.json["backtest"] is None
@@ -150,3 +150,32 @@ def test_bad_requests_name_their_cause(cli, story, files, options, cause):
     run = cli("scan", story.build(), *options)
     assert (run.code, run.out) == (2, "")
     assert cause in run.err
+
+
+def test_a_version_file_is_not_ranked_and_moves_no_other_risk(tmp_path):
+    story = uneven_project(tmp_path, years=2)
+    for release in range(40):
+        version = {"src/about.py": f'__version__ = "1.{release}"\n'}
+        story.commit("Fix a crash", version, day=730 + 10 * release)
+        story.append("Fix a crash", FRAGILE[release % len(FRAGILE)])
+    found, named = (
+        faultcast.scan(story.build(), details=True, features=True, product=product)
+        for product in ([], ["about.py"])
+    )
+    assert max(named["files"], key=lambda row: row["priority"])["path"] == "src/about.py"
+    assert found["files"] == [row for row in named["files"] if row["path"] != "src/about.py"]
+    assert sorted(found["features"]["path"]) == sorted(FRAGILE + STURDY)
+    assert found["lines"] == named["lines"] - 1
+    assert found["curves"]["size"] != named["curves"]["size"]
+
+
+def test_stubs_are_ranked_where_there_is_nothing_else(story):
+    story.commit("Start", {"version.py": 'VERSION = "1.0"\n'})
+    assert [row["path"] for row in faultcast.scan(story.build())["files"]] == ["version.py"]
+
+
+def test_a_reason_says_which_of_two_namesakes_is_complex(story):
+    branching = "".join(f"        if x == {n}: return case_{n}(x)\n" for n in range(30))
+    classes = f"class A:\n    def run(x): pass\nclass B:\n    def run(x):\n{branching}"
+    story.commit("Start", {"hard.py": classes, "easy.py": "x = 1\n"})
+    assert "`B.run` has complexity 31" in faultcast.scan(story.build())["files"][0]["reasons"][0]

@@ -88,6 +88,14 @@ def kind_of(path: str) -> Kind:
     return Kind[match.lastgroup] if match and match.lastgroup else Kind.PRODUCT
 
 
+def are_tests(paths: Sequence[str], kinds: Ints) -> Bools:
+    """Projects mark their tests as vendored, say, to keep them out of language statistics."""
+    tests = kinds == Kind.TEST
+    marked = np.isin(kinds, list(_ATTRIBUTES.values()))
+    tests[marked] = [kind_of(path) == Kind.TEST for path in compress(paths, marked.tolist())]
+    return np.asarray(tests)
+
+
 def may_configure(path: str) -> bool:
     """Whether a file that passes for a document by its name may be read by a program.
 
@@ -130,11 +138,16 @@ def classify_paths(
         kinds[denied & (kinds == kind)] = Kind.PRODUCT
         kinds[values == 1] = kind
         stated |= (values == 1) | (denied & (kind == Kind.GENERATED))
-    if settings.product:
-        chosen = _sources_among(_matches(settings.product, paths), paths)
-        kinds[chosen] = Kind.PRODUCT
-        stated |= chosen
-    return kinds, stated
+    chosen = named_as_product(paths, settings)
+    kinds[chosen] = Kind.PRODUCT
+    return kinds, stated | chosen
+
+
+def named_as_product(paths: Sequence[str], settings: Settings) -> Bools:
+    """The source files that the ``product`` setting names."""
+    if not settings.product:
+        return np.zeros(len(paths), dtype=bool)
+    return _sources_among(_matches(settings.product, paths), paths)
 
 
 def _sources_among(chosen: Bools, paths: Sequence[str]) -> Bools:

@@ -37,7 +37,7 @@ class Walk:
     of_files: list[Forecast]
 
     def backtest(self) -> Backtest:
-        return Backtest(self.forecasts, self.of_files)
+        return Backtest([each.without_stubs() for each in self.forecasts], self.of_files)
 
 
 @dataclass(frozen=True)

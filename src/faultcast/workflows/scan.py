@@ -82,7 +82,9 @@ def scan(
     if details and level == "file":
         extra["fixes"] = fix_timelines(history, present)
         extra["functions"] = _riskiest_functions(history, forecast)
-    findings = Findings(history, level, model, forecast, walk.backtest(), asked)
+    ranked = forecast.ranked()
+    extra = {key: [values[row] for row in ranked] for key, values in extra.items()}
+    findings = Findings(history, level, model, forecast.without_stubs(), walk.backtest(), asked)
     report = findings.report(extra, with_curves=details)
     if features:
         return replace(report, fields=report.fields | {"features": findings.feature_columns()})
@@ -90,6 +92,7 @@ def scan(
 
 
 def _riskiest_functions(history: History, files: Forecast) -> list[list[Row]]:
+    """By the shipped weights alone: learning from past dates would take three times as long."""
     by_path: dict[str, list[Row]] = {path: [] for path in files.snapshot.paths}
     model = FixRateModel(Prior.shipped("function"))
     for functions in functions_in(history, [files.snapshot]):

@@ -22,8 +22,12 @@ def with_hardest_functions(history: History, files: Snapshot, rows: Ints) -> Sna
     names, complexities = [""] * len(files), [""] * len(files)
     for row, metrics in zip(rows.tolist(), measured, strict=True):
         if metrics and metrics.file["max_cyclomatic"][0] >= NOTABLE_COMPLEXITY:
-            complexity = metrics.functions["cyclomatic"]
-            names[row] = metrics.functions.names[complexity.argmax()]
+            functions, complexity = metrics.functions, metrics.functions["cyclomatic"]
+            name, owner = (
+                each[complexity.argmax()] for each in (functions.names, functions.owners)
+            )
+            is_shared = owner and functions.names.count(name) > 1
+            names[row] = f"{owner}.{name}" if is_shared else name
             complexities[row] = str(complexity.max())
     found = {"hardest_function": names, "its_complexity": complexities}
     return replace(files, evidence=files.evidence | found)

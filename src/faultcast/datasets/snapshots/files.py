@@ -13,6 +13,7 @@ from faultcast.datasets.snapshots.growth import growth, surpluses
 from faultcast.datasets.snapshots.neighbours import neighbours
 from faultcast.datasets.snapshots.text import Texts, read_texts
 from faultcast.datasets.snapshots.work import Past, Work, largest
+from faultcast.history.file_kinds import named_as_product
 from faultcast.history.records import NONE, History, Tree
 
 
@@ -42,6 +43,7 @@ def _snapshot(history: History, work: Work, at: int, tree: Tree, texts: Texts) -
     if (end := horizon_end(history, at)) is not None:
         later = Past.of_files(tree, work.between(at, end), now)
         later_fixes = later.total(later.work.is_fix)
+    stubs = texts.is_stub & ~named_as_product(tree.path, history.settings)
     return Snapshot(
         commit=at,
         revision=commits.sha[at],
@@ -50,7 +52,11 @@ def _snapshot(history: History, work: Work, at: int, tree: Tree, texts: Texts) -
         paths=tree.path,
         lines=tree.lines,
         features=features | surpluses(features) | neighbours(tree.path, texts, features),
-        evidence={"latest_fix": past.latest_fixes(history), "blob": tree.blob},
+        evidence={
+            "latest_fix": past.latest_fixes(history),
+            "blob": tree.blob,
+            "stub": np.where(stubs, "stub", "").tolist(),
+        },
         later_fixes=later_fixes,
     )
 

@@ -15,8 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from faultcast.core.arrays import Floats, Ints
+from faultcast.core.arrays import Bools, Floats, Ints
 from faultcast.core.progress import track
+from faultcast.datasets.snapshots import stubs
 from faultcast.history.blob_cache import BlobCache
 from faultcast.history.mining.syntax import Syntax, syntax_of
 from faultcast.history.records import History, Tree
@@ -36,6 +37,7 @@ class Texts:
     """The counts of some files, and each pair of a file's row and a word's number in it."""
 
     counts: dict[str, Floats]
+    is_stub: Bools
     row: Ints
     word: Ints
 
@@ -62,9 +64,10 @@ def read_texts(history: History, trees: Sequence[Tree]) -> list[Texts]:
 
 
 def measure_text(path: str, text: bytes) -> bytes:
-    """``COUNTS`` and then the numbers of the words, packed as 32-bit integers."""
+    """``COUNTS``, whether it is a stub, and the words' numbers, packed as 32-bit integers."""
     text = text[:MAX_BYTES]
-    lines = _code_lines(text, syntax_of(path) or Syntax.HASH)
+    syntax = syntax_of(path) or Syntax.HASH
+    lines = _code_lines(text, syntax)
     code = b"\n".join(lines)
     names = Counter(code.translate(_LETTERS_ONLY).split())
     words = set(b" ".join(_WORD.findall(b" ".join(names))).lower().split())
@@ -75,6 +78,7 @@ def measure_text(path: str, text: bytes) -> bytes:
         code.count(b"("),
         sum(names[word] for word in _DECIDING) + code.count(b"&&") + code.count(b"||"),
         sum(map(text.count, (b"TODO", b"FIXME", b"XXX", b"HACK"))),
+        bool(text) and stubs.is_stub(text, syntax),  # No text means a blob that is missing.
     ]
     numbers = np.unique(np.fromiter(map(zlib.crc32, words), np.int64) % _WORD_NUMBERS)
     return np.append(counts, numbers).astype("<u4").tobytes()
@@ -93,7 +97,8 @@ def _code_lines(text: bytes, syntax: Syntax) -> list[bytes]:
 def _method() -> str:
     """A checksum of how texts are measured: what was kept is stale once this differs."""
     patterns = b"".join(syntax.value for syntax in Syntax)
-    return f"{zlib.crc32(Path(__file__).read_bytes() + patterns):08x}"
+    code = Path(__file__).read_bytes() + Path(stubs.__file__).read_bytes()
+    return f"{zlib.crc32(code + patterns):08x}"
 
 
 @cache
@@ -104,7 +109,8 @@ def _comment_start(syntax: Syntax) -> re.Pattern[bytes]:
 def _joined(measures: list[bytes]) -> Texts:
     values = np.frombuffer(b"".join(measures), "<u4").astype(np.int64)
     lengths = np.array([len(packed) for packed in measures]) // 4
-    counted = (lengths.cumsum() - lengths)[:, None] + np.arange(len(COUNTS))
-    counts = dict(zip(COUNTS, values[counted].T * 1.0, strict=True))
-    rows = np.repeat(np.arange(len(measures)), lengths - len(COUNTS))
-    return Texts(counts, rows, np.delete(values, counted.ravel()))
+    counted = (lengths.cumsum() - lengths)[:, None] + np.arange(len(COUNTS) + 1)
+    *columns, is_stub = values[counted].T * 1.0
+    counts = dict(zip(COUNTS, columns, strict=True))
+    rows = np.repeat(np.arange(len(measures)), lengths - counted.shape[1])
+    return Texts(counts, is_stub > 0, rows, np.delete(values, counted.ravel()))

@@ -1,6 +1,6 @@
 """What a model expects of each file or function in the year ahead."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -35,6 +35,26 @@ class Forecast:
         rows = files.snapshot.rows_of(self.snapshot.paths)
         expected = np.minimum(self.expected, files.expected[rows])
         return Forecast(self.snapshot, expected, np.minimum(self.risk, files.risk[rows]))
+
+    def ranked(self) -> list[int]:
+        """The rows that belong in a ranking: all but stubs, unless there is nothing else."""
+        stubs = self.snapshot.evidence.get("stub", [])
+        return [row for row, stub in enumerate(stubs) if not stub] or [*range(len(self.snapshot))]
+
+    def without_stubs(self) -> "Forecast":
+        """They go only after scoring, since the weights were trained with them among the files."""
+        rows, whole = self.ranked(), self.snapshot
+        if len(rows) == len(whole):
+            return self
+        snapshot = replace(
+            whole,
+            paths=[whole.paths[row] for row in rows],
+            lines=whole.lines[rows],
+            features={name: values[rows] for name, values in whole.features.items()},
+            evidence={name: [said[row] for row in rows] for name, said in whole.evidence.items()},
+            later_fixes=None if whole.later_fixes is None else whole.later_fixes[rows],
+        )
+        return Forecast(snapshot, self.expected[rows], self.risk[rows])
 
     def riskiest_first(self) -> Ints:
         return np.lexsort((-self.expected, -self.risk))
