@@ -4,7 +4,10 @@ import polars as pl
 import pytest
 
 import faultcast
+from faultcast.core import parallel
 from faultcast.core.errors import InputError
+from faultcast.history.mining import miner
+from faultcast.source import measure
 from tests.support.planted_bugs import project_with_bugs
 from tests.support.repositories import ScriptedRepository, code, git
 
@@ -196,3 +199,18 @@ def test_python_does_not_write_over_an_input(small, tmp_path, name):
     with pytest.raises(InputError, match="one of the inputs"):
         faultcast.mine(small.path, output, bugs=small.path / "given.csv")
     assert output.read_bytes() == before
+
+
+@pytest.mark.parametrize(("jobs", "measuring"), [(1, []), (3, [3])])
+def test_jobs_bound_the_work_on_one_repository(small, tmp_path, monkeypatch, jobs, measuring):
+    gits, parsers, pool = [], [], miner.ThreadPoolExecutor
+
+    def stream_map(function, items, count):
+        parsers.append(count)
+        return map(function, items)
+
+    monkeypatch.setattr(miner, "ThreadPoolExecutor", lambda n: gits.append(n) or pool(n))
+    monkeypatch.setattr(parallel, "stream_map", stream_map)
+    monkeypatch.setattr(measure, "_SERIAL_BATCHES", 0)
+    mined(small.path, tmp_path, "file", jobs=jobs, cache=False)
+    assert (gits, parsers) == ([jobs], measuring)

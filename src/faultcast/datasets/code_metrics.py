@@ -57,4 +57,4 @@ def _measure(repository: Repository, keys: list[str]) -> dict[str, FileMetrics |
         keys_of.setdefault(key.partition(".")[0], []).append(key)
     blobs = repository.read_blobs(keys_of)
     sources = ((key, content) for blob, content in blobs for key in keys_of[blob])
-    return dict(track(measure_sources(sources), "Measuring code", len(keys)))
+    return dict(track(measure_sources(sources, repository.jobs), "Measuring code", len(keys)))

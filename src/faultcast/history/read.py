@@ -36,7 +36,8 @@ def read_history(
     tip = repository.resolve(revision)
     settings = settings or repository.settings()
     with repository.store() as store:
-        log, verdicts, notes = _read_log(store, LogCache(repository, store, settings), tip)
+        cache = LogCache(repository, store, settings)
+        log, verdicts, notes = _read_log(store, cache, tip, repository.jobs)
         history = build_history(repository, store, log, verdicts, settings)
     history.notes.extend(notes)
     return history
@@ -59,11 +60,13 @@ def build_history(
     return history
 
 
-def _read_log(store: ObjectStore, cache: LogCache, tip: str) -> tuple[Log, Verdicts, list[str]]:
+def _read_log(
+    store: ObjectStore, cache: LogCache, tip: str, jobs: int | None
+) -> tuple[Log, Verdicts, list[str]]:
     cached, shared = cache.load(tip)
     log = cached.log.first(shared)
     if not shared or log.commits.sha[-1] != tip:
-        log = extend_log(log, store, tip)
+        log = extend_log(log, store, tip, jobs=jobs)
     kept = Verdicts(cached.verdicts.score[:shared], cached.verdicts.evidence[:shared])
     verdicts = extend_verdicts(kept, log)
 

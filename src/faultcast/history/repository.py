@@ -24,6 +24,8 @@ class Repository:
         The top of the work tree, or the git folder where there is none.
     boundary
         The commits at which a shallow clone was cut.
+    jobs
+        The most cores to read and measure it on; by default all.
     """
 
     root: Path
@@ -32,6 +34,7 @@ class Repository:
     objects: Path
     object_format: str
     boundary: frozenset[str]
+    jobs: int | None = None
 
     @property
     def name(self) -> str:
@@ -48,10 +51,10 @@ class Repository:
 
     def find(self, revision: str) -> str | None:
         """The full id of the commit that a name stands for, if there is one."""
+        # All that follows :/ is text to search the messages for, and only a commit can match.
+        name = revision if revision.startswith(":/") else f"{revision}^{{commit}}"
         try:
-            return self.git.line(
-                "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
-            )
+            return self.git.line("rev-parse", "--verify", "--quiet", "--end-of-options", name)
         except GitError:
             return None
 

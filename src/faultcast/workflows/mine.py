@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from faultcast.core.settings import expand_home
 from faultcast.datasets.bug_exports import read_bug_ids
 from faultcast.datasets.mined.columns import distinct_names, joined, label_counts
 from faultcast.datasets.tables.write import table_format, write_table
+from faultcast.history.own_files import OwnFiles
 from faultcast.history.repository import open_repository
 from faultcast.workflows.repository import load_history, settings_files
 
@@ -96,6 +97,7 @@ class _Request:
     tags: str | None
     authors: bool
     settings: dict[str, Any]
+    jobs: int | None = None
 
     def __post_init__(self) -> None:
         if self.level not in LEVELS:
@@ -106,7 +108,8 @@ class _Request:
             raise InputError("--authors needs --level commit.")
 
     def __call__(self, folder: Path) -> tuple[pl.DataFrame, list[str]]:
-        history = load_history(folder, self.revision, **self.settings)
+        repository = replace(open_repository(folder), jobs=self.jobs)
+        history = load_history(OwnFiles(repository), self.revision, **self.settings)
         notes = list(history.notes)
         if self.level == "commit":
             from faultcast.datasets.mined.commits import commit_table
@@ -157,6 +160,8 @@ def _mine_each(
     jobs: int | None,
     scheduler: str | None,
 ) -> list[tuple[pl.DataFrame, list[str]]]:
+    if jobs and not scheduler:
+        request = replace(request, jobs=max(jobs // len(folders), 1))
     if len(folders) == 1 and not scheduler:
         return [request(folders[0])]
     from faultcast.core.parallel import parallel_map

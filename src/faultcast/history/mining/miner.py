@@ -38,7 +38,9 @@ def _without_cycle_collection() -> Iterator[None]:
 
 
 @_without_cycle_collection()
-def extend_log(log: Log, store: ObjectStore, tip: str, paths: Sequence[str] = ()) -> Log:
+def extend_log(
+    log: Log, store: ObjectStore, tip: str, paths: Sequence[str] = (), jobs: int | None = None
+) -> Log:
     """The log, followed by the ancestors of ``tip`` that it lacks; of ``paths`` alone, if given."""
     rows = {sha: row for row, sha in enumerate(log.commits.sha)}
     commits = new_commits(store, tip, log.commits.sha[-1] if rows else None, rows, paths)
@@ -51,7 +53,7 @@ def extend_log(log: Log, store: ObjectStore, tip: str, paths: Sequence[str] = ()
     parts: dict[str, list[Any]] = {name: [getattr(log, name)] for name in TABLES}
 
     with progress("Reading history", len(commits)) as advance:
-        for batch in _diffed(store, commits, paths):
+        for batch in _diffed(store, commits, paths, jobs):
             versions: list[Version] = []
             commit_rows = []
             for commit, diffs in batch:
@@ -78,9 +80,11 @@ def extend_log(log: Log, store: ObjectStore, tip: str, paths: Sequence[str] = ()
     return Log(**tables, paths=tracker.paths, signatures=list(signatures))
 
 
-def _diffed(store: ObjectStore, commits: Sequence[Commit], paths: Sequence[str]) -> Iterator[Batch]:
+def _diffed(
+    store: ObjectStore, commits: Sequence[Commit], paths: Sequence[str], jobs: int | None
+) -> Iterator[Batch]:
     """Only a few batches are ever read ahead, which bounds memory."""
-    workers = min(os.cpu_count() or 1, MOST_WORKERS)
+    workers = min(jobs or os.cpu_count() or 1, MOST_WORKERS)
     ahead: deque[Future[Batch]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for start in range(0, len(commits), BATCH_COMMITS):
