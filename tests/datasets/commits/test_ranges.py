@@ -78,3 +78,18 @@ def test_what_was_merged_in_from_the_default_branch_is_not_part_of_the_change(tm
     assert (file["path"], file["status"], file["added"]) == ("b.py", "added", 2)
     commits = faultcast.diff(tmp_path, each=True)["commits"]
     assert [commit["subject"] for commit in commits] == ["Add b", "Extend b"]
+
+
+def test_a_commit_may_be_named_by_its_message(tmp_path):
+    story, (fork, head) = forked(tmp_path)
+    assert open_repository(tmp_path).resolve(":/Extend b") == head
+    assert ends(tmp_path, "main..:/Extend b") == (fork, head)
+    assert ends(tmp_path, ":/Extend b^!") == (story.git("rev-parse", "topic~1"), head)
+    with pytest.raises(InputError, match="no commit named ':/Absent'"):
+        ends(tmp_path, ":/Absent")
+
+
+def test_the_first_commit_alone_has_no_base(tmp_path):
+    forked(tmp_path)
+    with pytest.raises(InputError, match="main~2 has no parent"):
+        ends(tmp_path, "main~2^!")

@@ -16,12 +16,12 @@ def resolve_range(repository: Repository, written: str | None) -> tuple[str, str
     ``A..B`` and ``A...B`` both mean what B adds to A, ``A`` means ``A..HEAD``, and ``B^!`` means
     that one commit. With nothing written, A is the default branch.
     """
+    if written and written.endswith("^!"):
+        return _one_commit(repository, written.removesuffix("^!"))
     if written is None:
         head_name, head = "HEAD", repository.resolve("HEAD")
         base_names = _default_branch(repository)
     else:
-        if written.endswith("^!"):
-            written = f"{written[:-2]}^..{written[:-2]}"
         base_name, head_name = [*re.split(r"\.\.\.?", written, maxsplit=1), ""][:2]
         base_names, head_name = [base_name or "HEAD"], head_name or "HEAD"
         head = repository.resolve(head_name)
@@ -36,6 +36,13 @@ def resolve_range(repository: Repository, written: str | None) -> tuple[str, str
     if base == head:
         raise InputError(f"{head_name} has no commit that {base_name} lacks. {_OTHER_WAYS}")
     return base, head
+
+
+def _one_commit(repository: Repository, name: str) -> tuple[str, str]:
+    head = repository.resolve(name)
+    if (parent := repository.find(f"{head}^")) is None:
+        raise InputError(f"{name} has no parent to be compared with.{_if_shallow(repository)}")
+    return parent, head
 
 
 def awaits_first_commit(repository: Repository) -> bool:
