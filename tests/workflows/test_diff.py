@@ -318,3 +318,13 @@ def test_a_diff_imports_no_heavy_library(project):
     )
     command = [sys.executable, "-c", script, Path(project.path)]
     assert subprocess.run(command, capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_a_test_that_is_marked_as_vendored_is_still_a_test(tmp_path):
+    story = ScriptedRepository(tmp_path)
+    story.commit("Start", {".gitattributes": "test/* linguist-vendored\n"})
+    for size, test in (1, 1), (200, 2), (400, 2):
+        story.commit("Add steps", {"a.py": code(*range(size)), "test/specs/a.md": code(test)})
+    tested, untested = (faultcast.diff(story.build(), f"HEAD~{n}^!") for n in (1, 0))
+    assert (advice(tested, "untested"), tested["unscored"]) == ([], [])
+    assert advice(untested, "untested") == [("a.py", "test/specs/a.md")]

@@ -11,7 +11,8 @@ from faultcast.core.arrays import Floats, Ints
 from faultcast.core.snapshot import YEAR
 from faultcast.datasets.commits.places import edits_inline_tests
 from faultcast.datasets.commits.proposal import Proposal
-from faultcast.history.records import Depth, Kind
+from faultcast.history.file_kinds import are_tests
+from faultcast.history.records import Depth
 
 # A wider commit says nothing about which files belong together.
 WIDEST_COMMIT = 30
@@ -64,10 +65,10 @@ class Adviser:
 
     def untested(self, edits: list[int]) -> list[Advice]:
         """The riskiest code, if no test changed, with the test that usually goes with it."""
-        tests = self._tree.kind == Kind.TEST
-        kinds = self._history.changes.kind[self._own]
-        if (kinds == Kind.TEST).any() or edits_inline_tests(self._history, self._own.tolist()):
+        own = are_tests(self._proposal.paths(self._own), self._history.changes.kind[self._own])
+        if own.any() or edits_inline_tests(self._history, self._own.tolist()):
             return []
+        tests = are_tests(self._tree.path, self._tree.kind)
         advice = []
         for edit in self._altering_code(edits)[:MOST_OF_A_KIND]:
             together = self._companions(edit)[0] * tests

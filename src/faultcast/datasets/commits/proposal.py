@@ -10,7 +10,7 @@ from faultcast.core.arrays import Bools, Ints
 from faultcast.core.change_set import ChangeSet
 from faultcast.core.errors import InputError, listed
 from faultcast.datasets.commits.features import change_set
-from faultcast.history.file_kinds import may_configure
+from faultcast.history.file_kinds import are_tests, may_configure
 from faultcast.history.interpret import find_boundary
 from faultcast.history.pending import with_change, with_commits
 from faultcast.history.records import NONE, Depth, History, Kind
@@ -78,10 +78,9 @@ class Proposal:
         return sorted({*self.paths(rows[~harmless & ~self._scored[rows]]), *unusual})
 
     def _is_harmless(self, rows: Ints) -> Bools:
-        doubtful = np.array([may_configure(path) for path in self.paths(rows)], dtype=bool)
-        return np.asarray(
-            np.isin(self.history.changes.kind[rows], [Kind.TEST, Kind.DOC]) & ~doubtful
-        )
+        paths, kinds = self.paths(rows), self.history.changes.kind[rows]
+        doubtful = np.array([may_configure(path) for path in paths], dtype=bool)
+        return np.asarray((are_tests(paths, kinds) | (kinds == Kind.DOC)) & ~doubtful)
 
     def is_fully_judged(self, commit: int) -> bool:
         """Whether a low risk speaks for all of a commit.
