@@ -98,3 +98,10 @@ def test_a_stored_score_names_its_commit_and_model(format):
 def test_each_csv_row_names_its_commit():
     rows = csv.DictReader(io.StringIO(render(scan_of(["a.py", "b.py"]), "csv")))
     assert [row["commit"] for row in rows] == ["c" * 40] * 2
+
+
+@pytest.mark.parametrize(("risk", "said"), [(0.83, "an 83%"), (0.38, "a 38%")])
+def test_a_chance_takes_the_article_that_it_is_spoken_with(risk, said):
+    rows = [{"path": "a.py", "risk": risk, "reasons": []}]
+    report = Report("scan", "Title", {}, [Table("files", rows, [])])
+    assert f"a.py has {said} chance" in render(report, "gitlab")

@@ -99,3 +99,8 @@ def test_an_undefined_value_is_not_shown_as_zero():
 @pytest.mark.parametrize("format", ["text", "json", "csv", "markdown"])
 def test_a_path_that_is_not_utf8_can_be_written(format):
     assert b"udce9" in render(report_of("caf\udce9.py"), format).encode()
+
+
+@pytest.mark.parametrize(("risk", "shown"), [(0.0, "0%"), (0.003, "<1%"), (0.006, "1%")])
+def test_a_small_risk_is_not_shown_as_none(risk, shown):
+    assert shown in render(report_of("a.py", risk=risk), "text").split()

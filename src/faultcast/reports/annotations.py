@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from faultcast.core.errors import InputError
-from faultcast.core.report import Report, Row
-from faultcast.reports.cells import printable
+from faultcast.core.report import Column, Report, Row
+from faultcast.reports.cells import cell_text, printable
 
 Level = Literal["note", "warning", "error"]
 
@@ -114,5 +114,7 @@ def _of_change(report: Report) -> Iterator[Annotation]:
 def _mark(rule: str, level: Level, row: Row, outcome: str) -> Annotation:
     name, line = row.get("name", ""), max(row.get("line", 1), 1)
     why = f": {'; '.join(row['reasons'])}" if row["reasons"] else ""
-    text = printable(f"{name or row['path']} has a {row['risk']:.0%} chance of {outcome}{why}.")
+    risk = cell_text(row["risk"], Column("risk", "Risk", "percent"))
+    article = "an" if risk.startswith(("8", "11", "18")) else "a"
+    text = printable(f"{name or row['path']} has {article} {risk} chance of {outcome}{why}.")
     return Annotation(rule, level, row["path"], line, max(row.get("end_line", 1), line), text, name)

@@ -32,6 +32,8 @@ def cell_text(value: Any, column: Column) -> str:
             return f"{value:z,.0f}"
         case "number":
             return f"{value:z.{3 if column.digits is None else column.digits}f}"
+        case "percent" if not column.digits and 0 < value <= 0.005:
+            return "<1%"
         case "percent":
             return f"{value:z.{column.digits or 0}%}"
         case "p-value":
