@@ -132,3 +132,12 @@ def test_bad_requests(cli, tmp_path, monkeypatch, arguments, cause):
     run = cli("metrics", *arguments)
     assert run.code == 2
     assert cause in run.err
+
+
+def test_the_text_tells_methods_of_one_name_apart(cli, tmp_path):
+    write(tmp_path, {"a.py": "class Cart:\n  def run(): pass\nclass Till:\n  def run(): pass\n"})
+    rows = [
+        line.split()[:2] for line in cli("metrics", tmp_path, "--level", "function").out.split("\n")
+    ]
+    assert ["run", "Cart"] in rows
+    assert ["run", "Till"] in rows

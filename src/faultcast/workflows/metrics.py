@@ -15,7 +15,8 @@ from faultcast.source.measure import MAX_SOURCE_BYTES
 from faultcast.source.records import LEVELS, FileMetrics, Level, Units
 
 _SHOWN = 20
-_PLACE = [Column("name", "Name"), Column("path", "File", "path"), Column("line", "Line", "count")]
+_NAME = Column("name", "Name")
+_PLACE = [Column("path", "File", "path"), Column("line", "Line", "count")]
 _SIZE = [
     Column("code_lines", "Code", "count"),
     Column("cyclomatic", "Cyclomatic", "count"),
@@ -29,13 +30,20 @@ COLUMNS: dict[Level, list[Column]] = {
         Column("comment_share", "Comments", "percent"),
     ],
     "class": [
+        _NAME,
         *_PLACE,
         *(
             Column(key, key.upper(), "count")
             for key in ("wmc", "nom", "rfc", "cbo", "lcom", "dit", "noc")
         ),
     ],
-    "function": [*_PLACE, *_SIZE, Column("nesting", "Nesting", "count")],
+    "function": [
+        _NAME,
+        Column("owner", "In"),
+        *_PLACE,
+        *_SIZE,
+        Column("nesting", "Nesting", "count"),
+    ],
 }
 
 
