@@ -27,7 +27,7 @@ lint: .venv/installed-dev
 
 # Needs uv. The lock holds names and versions only, so it works with any package index.
 lock:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.14 --upgrade \
 		--no-header --no-annotate --quiet --output-file requirements.lock
 
 .venv/pyvenv.cfg:

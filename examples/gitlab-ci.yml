@@ -1,6 +1,6 @@
 # Add to .gitlab-ci.yml, and set the variable FAULTCAST_REPOSITORY to the git URL of faultcast.
 faultcast:
-  image: python:3.12
+  image: python:3.14
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
@@ -25,7 +25,7 @@ faultcast:
 
 # GitLab shows a merge request's report only beside one from the target branch.
 faultcast-baseline:
-  image: python:3.12
+  image: python:3.14
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   variables:

@@ -73,7 +73,7 @@ def print_table(backtests):
     rows["Mean"] = np.mean(list(rows.values()), axis=0)
     print(f"| Repository | {' | '.join(COLUMNS)} |\n|---{'|---:' * len(COLUMNS)}|")
     for name, values in rows.items():
-        print(f"| {name} | {' | '.join(map(format, values, COLUMNS.values()))} |")
+        print(f"| {name} | {' | '.join(map(format, values, COLUMNS.values(), strict=True))} |")
 
 
 def main():

@@ -34,8 +34,9 @@ def parse(arguments):
     add("--again", action="store_true", help="also time the cases that have a result")
     add("--repository", action="append", default=[], metavar="REPO", help="add a real one")
     add("--table", action="append", default=[], help="add a real one, or a public set")
-    for kind, size in SMALLEST.items():
-        add(f"--{kind}", type=int, default=size, metavar="N", help=f"the smallest; default {size}")
+    for flag in ("--commits", "--rows", "--modules"):
+        size = SMALLEST[flag.removeprefix("--")]
+        add(flag, type=int, default=size, metavar="N", help=f"the smallest; default {size}")
     add("--sizes", type=int, default=3, metavar="N", help="each ten times the last; default 3")
     add("--every-size", action="store_true", help="for recipes through the CLI and HTTP too")
     options = parser.parse_args(arguments)

@@ -88,7 +88,7 @@ def stop(folder, number, command, **variables):
             # A terminal sends Ctrl-C to the children too.
             (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
             errors = process.communicate(timeout=PATIENCE_SECONDS)[1]
-        except (AssertionError, subprocess.TimeoutExpired):
+        except AssertionError, subprocess.TimeoutExpired:
             os.killpg(process.pid, signal.SIGKILL)
             raise
     return process.returncode, errors

@@ -19,7 +19,7 @@ class MissingExtraError(InputError):
     """A feature needs an optional extra that is not installed."""
 
     @classmethod
-    def needed_by(cls, feature: str, extra: str) -> "MissingExtraError":
+    def needed_by(cls, feature: str, extra: str) -> MissingExtraError:
         return cls(
             f"{feature} needs the {extra!r} extra. "
             f'In a clone of faultcast, run: pip install ".[{extra}]"'

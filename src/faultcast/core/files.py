@@ -48,7 +48,7 @@ def atomic_write(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _draft_of(path: Path, durable: bool) -> Iterator[BinaryIO]:
-    target = _followed(path)
+    target = path.resolve()
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as file:
@@ -68,11 +68,6 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and (not path.is_file() or path.parent in _STREAM_FOLDERS)
 
 
-def _followed(path: Path) -> Path:
-    # Path.resolve raises on a loop of links, but only before Python 3.13.
-    return Path(os.path.realpath(path))
-
-
 def _obstacle(path: Path) -> str | None:
     try:
         with suppress(FileNotFoundError, NotADirectoryError):
@@ -82,7 +77,7 @@ def _obstacle(path: Path) -> str | None:
                 return None
             if not os.access(path, os.W_OK):
                 return "it is read-only"
-        folder = _followed(path).parent
+        folder = path.resolve().parent
         if not folder.is_dir():
             return f"there is no folder {folder}"
     except OSError as error:

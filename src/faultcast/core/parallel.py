@@ -8,14 +8,12 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from faultcast.core.errors import InputError
 from faultcast.core.progress import showing_progress
 from faultcast.core.workers import Worker
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Finished = tuple[int, Any]
 
 # A worker takes seconds to import its libraries, so work shorter than this starts none.
@@ -23,7 +21,7 @@ HEAD_START_SECONDS = 1.0
 _early_workers: list[Worker] = []
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     function: Callable[[Item], Result],
     items: Sequence[Item],
     *,
@@ -80,7 +78,7 @@ def early_worker(module: str, jobs: int | None) -> Iterator[None]:
         worker.stop()
 
 
-def stream_map(
+def stream_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
 ) -> Iterator[Result]:
     """Like ``map``, on all cores. Only a few items are read ahead, which bounds memory.

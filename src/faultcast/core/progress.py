@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import TypeVar
 
-T = TypeVar("T")
 Advance = Callable[[int], None]
 Display = Callable[[str, int | None], AbstractContextManager[Advance]]
 
@@ -18,7 +16,7 @@ def progress(description: str, total: int | None = None) -> AbstractContextManag
     return display(description, total) if display else nullcontext(lambda steps: None)
 
 
-def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+def track[T](items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Iterate, counting each item as one step of a task."""
     with progress(description, len(items) if isinstance(items, Sized) else total) as advance:
         for item in items:

@@ -51,7 +51,7 @@ class Settings:
     recipe: str | None = None
     seed: int | None = None
 
-    def with_flags(self, **flags: Any) -> "Settings":
+    def with_flags(self, **flags: Any) -> Settings:
         """These settings under the flags that were given; None and ``[]`` mean not given."""
         given: dict[str, Any] = {}
         for key, value in flags.items():

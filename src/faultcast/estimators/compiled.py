@@ -3,15 +3,13 @@
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numba import njit
 from numba.core import event
 
 from faultcast.core.progress import progress
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Constants are passed as ``np.intp``, or numba would compile the callee again for that value.
 Index = int | np.intp
@@ -20,7 +18,7 @@ ANNOUNCEMENT = "Compiling a learner (first use only)"
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function, **options: Any) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk.
 
     numba notices edits only in a kernel's own file, so kernels never call into another file.
@@ -32,12 +30,12 @@ def kernel(function: Function, **options: Any) -> Function:
         return cast(Function, njit(function, **_OPTIONS, **options))
 
 
-def vectorised_kernel(function: Function) -> Function:
+def vectorised_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel whose sums may be reordered, so that they run on several numbers at once."""
     return kernel(function, fastmath={"reassoc", "contract"})
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a step of a kernel into its callers."""
     return cast(Function, njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS))
 

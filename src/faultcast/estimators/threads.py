@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import effective_n_jobs
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 Mapper = Callable[..., Iterable[Any]]
 
 # On smaller tables, threads spend their time waiting for the interpreter.
@@ -27,7 +25,7 @@ def threads(n_jobs: int | None) -> Iterator[Mapper]:
         yield pool.map
 
 
-def in_threads(
+def in_threads[Task, Result](
     work: Callable[[Task], Result], tasks: Iterable[Task], n_jobs: int | None, cells: int
 ) -> list[Result]:
     """The result of each task, in order. ``cells`` is the size of the table they work on."""

@@ -102,7 +102,9 @@ def _split_scores(row: list[Outcome], measure: str) -> Floats:
         if not np.isnan(found).any():
             alike.setdefault(split.test.tobytes(), []).append(found)
     means = [np.mean(found, axis=0) for found in alike.values()]
-    return np.array(means or [[outcome.measures[measure] for outcome in row]])
+    if means:
+        return np.array(means)
+    return np.array([[outcome.measures[measure] for outcome in row]])
 
 
 def _groups(by_split: list[Floats]) -> list[int]:

@@ -84,7 +84,7 @@ def method_key(method: Method) -> str:
     pipeline = method.pipeline()
     try:
         settings = joblib.hash(pipeline, "sha1")
-    except (pickle.PicklingError, AttributeError):
+    except pickle.PicklingError, AttributeError:
         # Lambdas and local classes have no name to go by, so their code stands for them.
         settings = cloudpickle.dumps(pipeline)
     return digest(settings, fitting)

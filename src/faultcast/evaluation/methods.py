@@ -34,7 +34,7 @@ class Method:
     size_only: bool = False
 
     @classmethod
-    def of(cls, given: Any, name: str | None = None) -> "Method":
+    def of(cls, given: Any, name: str | None = None) -> Method:
         """From a recipe's name, a RecipeChoice, a Recipe, or a classifier or what makes one.
 
         Examples
@@ -86,7 +86,7 @@ class Method:
         stated = sizes[~np.isnan(sizes)]
         return np.where(np.isnan(sizes), np.median(stated) if len(stated) else 0, sizes)
 
-    def on_one_thread(self) -> "Method":
+    def on_one_thread(self) -> Method:
         """For when other cells fill the other cores."""
         parameters = self.pipeline().get_params().items()
         single = {name: 1 for name, value in parameters if name.endswith("n_jobs") and value == -1}

@@ -126,7 +126,7 @@ class Outcome:
             cells.append(replace(result, predictions=replace(result.predictions, labels=labels)))
         return replace(self, cells=cells)
 
-    def auc_interval(self, less: "Outcome | None" = None) -> Interval | None:
+    def auc_interval(self, less: Outcome | None = None) -> Interval | None:
         """The 95% interval of the AUC, or of its lead over another outcome of the same plan.
 
         It covers the luck of which rows were tested, and counts copies of a row as one.

@@ -60,7 +60,7 @@ class Git:
     def line(self, *arguments: str, input: bytes = b"") -> str:
         return decode(self.run(*arguments, input=input)).strip()
 
-    def lines(self, *arguments: str) -> Generator[str, None, None]:
+    def lines(self, *arguments: str) -> Generator[str]:
         """Lines as they come. Closing the generator stops git."""
         with self.stream(*arguments) as output:
             for line in output:

@@ -36,7 +36,7 @@ def line_owners(
 
 def replay(
     history: History, versions: Iterable[int] | Ints, *, plain: bool = False
-) -> Iterator[tuple[int, "array[int]"]]:
+) -> Iterator[tuple[int, array[int]]]:
     """As ``line_owners``, but the arrays are shared: they must not be changed."""
     log = history.log
     changes = log.changes
@@ -134,7 +134,7 @@ def _rows_of(table: object, chosen: Bools, changes: Ints) -> tuple[Iterator[tupl
     return iterate_rows(*columns), np.diff(change.searchsorted(changes, "right"), prepend=0)
 
 
-def _stretched(owners: "array[int]", start: int, count: int, length: int) -> "array[int]":
+def _stretched(owners: array[int], start: int, count: int, length: int) -> array[int]:
     """The owners of replaced lines spread over their replacements; the line above if none."""
     if not count:
         return array("i", (owners[max(start - 1, 0)],)) * length

@@ -75,6 +75,7 @@ def _explain_batch(model: Model, X: Floats, risk: Floats, written: Floats) -> li
     columns = np.array(named, dtype=np.intp).reshape(-1, len(X))[strongest[rows, places], rows]
     facts = (cells[rows, columns].tolist() for cells in (written, high, rarity))
     reasons: list[list[str]] = [[] for _ in X]
-    for row, text in zip(rows.tolist(), map(reason, columns.tolist(), *facts), strict=True):
+    texts = map(reason, columns.tolist(), *facts, strict=True)
+    for row, text in zip(rows.tolist(), texts, strict=True):
         reasons[row].append(text)
     return reasons

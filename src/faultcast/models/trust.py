@@ -31,7 +31,7 @@ def is_trusted(type_name: str) -> bool:
         return type_name in _LIBRARY_TYPES
     try:
         found = resolve(f"{module}:{name}")
-    except (ModuleNotFoundError, AttributeError):
+    except ModuleNotFoundError, AttributeError:
         return False
     return isinstance(found, type) and found.__module__ == module
 

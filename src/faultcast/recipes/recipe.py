@@ -56,7 +56,7 @@ class RecipeChoice:
     params: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, recipe: "str | RecipeChoice") -> "RecipeChoice":
+    def of(cls, recipe: str | RecipeChoice) -> RecipeChoice:
         return cls(recipe) if isinstance(recipe, str) else recipe
 
     def __str__(self) -> str:

@@ -108,7 +108,7 @@ def _fitted(
             overflow="fold",
         )
     for row in rows:
-        fitted.add_row(*map(shaped, kinds, sizes, row))
+        fitted.add_row(*map(shaped, kinds, sizes, row, strict=True))
     return fitted, width
 
 

@@ -105,7 +105,7 @@ def _detail(error: HTTPError) -> str:
     with error:
         try:
             return str(json.load(error)["detail"])
-        except (ValueError, LookupError, TypeError, OSError):
+        except ValueError, LookupError, TypeError, OSError:
             return f"{error.code} {error.reason}."
 
 

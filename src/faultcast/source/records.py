@@ -48,7 +48,7 @@ class Units:
         return self.counts[:, COUNTS[self.level].index(column)]
 
     @classmethod
-    def joined(cls, level: Level, parts: "list[Units]") -> "Units":
+    def joined(cls, level: Level, parts: list[Units]) -> Units:
         """The units of many files as one, so that their columns are computed at once."""
         return cls(
             level,
@@ -116,7 +116,7 @@ class FileMetrics:
         return json.dumps(fields, separators=(",", ":")).encode()
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "FileMetrics":
+    def from_bytes(cls, stored: bytes) -> FileMetrics:
         language, units, bases, kinds = json.loads(stored)
         file, classes, functions = (
             Units(level, names, owners, _counts(level, counts))

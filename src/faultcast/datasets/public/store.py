@@ -78,7 +78,7 @@ def _checked_content(table: PublicTable, path: Path) -> bytes | None:
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             content = file.read(table.bytes + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         return None
     return content if hashlib.sha256(content).hexdigest() == table.sha256 else None
 

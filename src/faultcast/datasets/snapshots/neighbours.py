@@ -61,7 +61,7 @@ def _shared_out(own: dict[str, Floats]) -> tuple[Floats, Floats, Floats]:
     return _to_mean(size), _to_mean(own["fix_likeness_h48"]), _to_mean(own["edits_h4"])
 
 
-def _by_words(names: Iterable[str]) -> "_Groups":
+def _by_words(names: Iterable[str]) -> _Groups:
     pairs = [(row, word.lower()) for row, name in enumerate(names) for word in _WORD.findall(name)]
     return _Groups(np.array([row for row, _ in pairs], np.int64), numbered(w for _, w in pairs))
 

@@ -154,7 +154,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
 
     try:
         codecs.lookup(encoding or "utf-8")
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"There is no encoding named {encoding!r}. Try one like cp1250.") from None
     # A table never looks like natural text. Shown none, the library takes the first that fits.
     match = from_bytes(

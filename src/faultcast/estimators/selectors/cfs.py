@@ -107,7 +107,7 @@ class CorrelationMerit:
 
     def with_locally_predictive(self, subset: Subset) -> Subset:
         chosen = list(subset)
-        for feature in np.argsort(-self.relevance, kind="stable"):
+        for feature in np.argsort(-self.relevance, kind="stable").tolist():
             shared = self._redundancy[self._place[feature], self._place[chosen]]
             if shared.max(initial=_ZERO) <= self.relevance[feature]:
                 chosen.append(feature)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from sklearn.model_selection import check_cv
@@ -14,8 +14,6 @@ from faultcast.estimators.deadline import Deadline
 from faultcast.estimators.parameters import check_choice, check_counts
 from faultcast.estimators.preprocessing.balancing import balance_rows
 from faultcast.estimators.threads import Mapper
-
-Candidate = TypeVar("Candidate", bound=Hashable)
 
 SCORINGS = ("auc", "g-mean", "accuracy")
 # Over the root of the rare rows seen, about two standard errors of a gap between two AUCs.
@@ -82,7 +80,7 @@ def _sample(y: Ints, max_rows: int | None, seed: int) -> Ints:
     return np.sort(np.append(order[rare[order]][:n_rare], order[~rare[order]][: size - n_rare]))
 
 
-class Race(Generic[Candidate]):
+class Race[Candidate: Hashable]:
     """Scores candidates fold by fold, drops the hopeless, and never scores one twice.
 
     ``risks`` trains a candidate on the fold of a given number and scores its held rows.
@@ -115,7 +113,7 @@ class Race(Generic[Candidate]):
                 break
             totals += scores
             finished += 1
-            rare_rows += np.bincount(fold.held_y).min()
+            rare_rows += int(np.bincount(fold.held_y).min())
             behind = (np.sort(totals)[-places:][0] - totals) / finished
             hopeful = behind <= HOPELESS_GAP / np.sqrt(rare_rows)
             gaps |= {running[k]: behind[k] for k in np.flatnonzero(~hopeful)}

@@ -148,9 +148,8 @@ class _Builder:
 
     def tree(self, plan: Plan) -> Trees:
         sides = self._planner.sides(self._sample, plan.root)
-        return Trees.fork(
-            plan.root.column, plan.root.threshold, *map(self.subtree, sides, plan.seconds)
-        )
+        left, right = map(self.subtree, sides, plan.seconds, strict=True)
+        return Trees.fork(plan.root.column, plan.root.threshold, left, right)
 
     def subtree(self, sample: Sample, forced: Cut | None) -> Trees:
         if forced is not None:

@@ -35,7 +35,7 @@ class Trees:
         self.ends = subtree_ends(column)
 
     @classmethod
-    def joined(cls, parts: Sequence["Trees"]) -> "Trees":
+    def joined(cls, parts: Sequence[Trees]) -> Trees:
         return cls(
             np.concatenate([part.column for part in parts]),
             np.concatenate([part.threshold for part in parts]),
@@ -43,7 +43,7 @@ class Trees:
         )
 
     @classmethod
-    def fork(cls, column: int, threshold: float, left: "Trees", right: "Trees") -> "Trees":
+    def fork(cls, column: int, threshold: float, left: Trees, right: Trees) -> Trees:
         """The tree that chooses between two others."""
         return cls(
             np.concatenate([[column], left.column, right.column]),
@@ -97,7 +97,7 @@ class Trees:
         """The nodes that remain when those marked ``cut`` become leaves."""
         return np.asarray(self._ancestors_among(cut) == 0)
 
-    def pruned(self, cut: Bools) -> "Trees":
+    def pruned(self, cut: Bools) -> Trees:
         """The trees in which the nodes marked ``cut`` are leaves."""
         kept = self.survivors(cut)
         return Trees(

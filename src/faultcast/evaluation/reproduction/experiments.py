@@ -71,7 +71,7 @@ class Plans(NamedTuple):
     fair: Plan
 
     @classmethod
-    def held_out(cls, dataset: Dataset, test_share: float, seed: int) -> "Plans":
+    def held_out(cls, dataset: Dataset, test_share: float, seed: int) -> Plans:
         """The paper's one random split, and fair folds of about that size, each a round."""
         theirs = split_at_random(dataset, Protocol("hold-out", test_share=test_share), seed)
         fair = Protocol("k-fold", folds=round(1 / test_share))(dataset, [seed])

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import chain
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
 from faultcast.core.arrays import Bools, Ints
 from faultcast.history.records import NONE, Hunks, LoggedChanges
-
-Table = TypeVar("Table")
 
 _ROWS_AT_ONCE = 8192
 
@@ -97,7 +95,7 @@ class Log:
         tables = {name: from_rows(table, []) for name, table in TABLES.items()}
         return cls(**tables, paths=[], signatures=[])
 
-    def first(self, count: int) -> "Log":
+    def first(self, count: int) -> Log:
         """The log as it was when it held this many commits."""
         if count == len(self):
             return self
@@ -150,7 +148,7 @@ def column_types(table: Any) -> Iterator[tuple[str, type]]:
         )
 
 
-def from_rows(table: type[Table], rows: Sequence[Sequence[Any]]) -> Table:
+def from_rows[Table](table: type[Table], rows: Sequence[Sequence[Any]]) -> Table:
     types = [kind for _, kind in column_types(table)]
     if set(types) == {np.int64}:
         cells = np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * len(types))
@@ -164,7 +162,7 @@ def from_rows(table: type[Table], rows: Sequence[Sequence[Any]]) -> Table:
     )
 
 
-def concatenate(parts: Sequence[Table]) -> Table:
+def concatenate[Table](parts: Sequence[Table]) -> Table:
     columns = zip(*(vars(part).values() for part in parts), strict=True)
     return type(parts[0])(
         *(
@@ -184,5 +182,5 @@ def iterate_rows(*columns: Any) -> Iterator[tuple[Any, ...]]:
     )
 
 
-def _head(table: Table, count: Any) -> Table:
+def _head[Table](table: Table, count: Any) -> Table:
     return type(table)(*(column[:count] for column in vars(table).values()))

@@ -92,7 +92,7 @@ class ObjectStore(Git):
             hidden.rename(link)
 
     @contextmanager
-    def with_stand_ins(self, missing: Iterable[str]) -> Iterator["ObjectStore"]:
+    def with_stand_ins(self, missing: Iterable[str]) -> Iterator[ObjectStore]:
         """This store with a small binary file in place of each missing blob.
 
         Git gives up on a whole diff for want of one blob, but passes over a binary file.

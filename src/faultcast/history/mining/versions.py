@@ -31,7 +31,7 @@ class Tree:
     def __init__(self, versions: bytes = b"") -> None:
         self.versions = array("i", versions)
 
-    def copy(self) -> "Tree":
+    def copy(self) -> Tree:
         return Tree(self.versions.tobytes())
 
     def __getitem__(self, path: int) -> int:

@@ -30,7 +30,7 @@ class Forecast:
     def total_fixes(self) -> float:
         return float(self.expected.sum())
 
-    def within(self, files: "Forecast") -> "Forecast":
+    def within(self, files: Forecast) -> Forecast:
         """For functions: a fix to one is a fix to its file, so none may exceed its file."""
         rows = files.snapshot.rows_of(self.snapshot.paths)
         expected = np.minimum(self.expected, files.expected[rows])
@@ -41,7 +41,7 @@ class Forecast:
         stubs = self.snapshot.evidence.get("stub", [])
         return [row for row, stub in enumerate(stubs) if not stub] or [*range(len(self.snapshot))]
 
-    def without_stubs(self) -> "Forecast":
+    def without_stubs(self) -> Forecast:
         """They go only after scoring, since the weights were trained with them among the files."""
         rows, whole = self.ranked(), self.snapshot
         if len(rows) == len(whole):
@@ -59,7 +59,7 @@ class Forecast:
     def riskiest_first(self) -> Ints:
         return np.lexsort((-self.expected, -self.risk))
 
-    def reading_list(self, lines: int) -> "ReadingList":
+    def reading_list(self, lines: int) -> ReadingList:
         """The rows to read within so many lines: by priority, passing over what does not fit."""
         order = np.argsort(-self.priority, kind="stable")
         chosen, left = [], lines

@@ -27,7 +27,7 @@ class RecipeModel:
     model: Model
 
     @classmethod
-    def fit(cls, known: Sequence[Snapshot], recipe: str | RecipeChoice, seed: int) -> "RecipeModel":
+    def fit(cls, known: Sequence[Snapshot], recipe: str | RecipeChoice, seed: int) -> RecipeModel:
         return cls(fit_model(_as_dataset(known), recipe, seed))
 
     def describe(self) -> dict[str, object]:

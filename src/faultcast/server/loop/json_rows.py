@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
-from typing import Annotated, Any, Generic, NotRequired, TypedDict, TypeVar
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 import numpy as np
@@ -19,12 +19,11 @@ from faultcast.datasets.tables.categories import respelled
 from faultcast.datasets.tables.limits import Limits
 from faultcast.datasets.tables.table import naming
 
-Row = TypeVar("Row")
 _ABOUT_ROWS = "Metrics by name, null where missing; optionally an `id`."
 _NO_FIELD_NAME = re.compile(r'["\\\x00-\x1f]')
 
 
-class Batch(msgspec.Struct, Generic[Row], forbid_unknown_fields=True):
+class Batch[Row](msgspec.Struct, forbid_unknown_fields=True):
     rows: Annotated[list[Row], msgspec.Meta(min_length=1, description=_ABOUT_ROWS)]
     reasons: bool = False
 

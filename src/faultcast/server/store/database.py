@@ -154,7 +154,7 @@ def alphabetical(name: str) -> tuple[str, str]:
 def _postgresql_url(text: str) -> sa.URL:
     try:
         url = sa.make_url(text)
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         url = None
     if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
         raise InputError(

@@ -37,7 +37,7 @@ class _Step:
     texts: list[bytes]
     wants_text: bool
     # Whether each is wanted, and the steps down to it.
-    children: list[tuple[bool, list["_Step"]]]
+    children: list[tuple[bool, list[_Step]]]
 
 
 def select(forest: Forest, selector: str) -> Ints:
