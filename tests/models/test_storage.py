@@ -76,7 +76,7 @@ def test_parts_that_the_probe_rows_do_not_use_are_checked(change):
 def test_nesting_and_compression_without_bounds_are_refused():
     estimator = members(members(stored())["estimator.skops"])
     for data, cause in [
-        (forged(manifest="[" * 10**6), "recursion"),
+        (forged(manifest="[" * 10**6), "while decoding a JSON array"),
         (forged(estimator=zipped(estimator, zipfile.ZIP_DEFLATED)), "compressed in another way"),
         (signed(zipped(members(stored()), zipfile.ZIP_BZIP2)), "compressed in another way"),
     ]:
