@@ -65,7 +65,8 @@ def children_cpu(process):
             seconds += sum(child.cpu_times()[:2]) + children_cpu(child)
         except psutil.NoSuchProcess:
             return children_cpu(process)
-    return seconds
+    # A child that was reaped meanwhile is in neither sum.
+    return seconds if process.cpu_times()[2:4] == times[2:4] else children_cpu(process)
 
 
 def least(measure, seconds):

@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from faultcast.core.errors import InputError
 from faultcast.models.calibration import Calibration
@@ -61,3 +63,18 @@ def test_a_reason_names_the_metric_that_raises_the_risk():
     X[1, model.schema.columns.index("churn")] = 900
     X[2, model.schema.columns.index("fan_in")] += 1
     assert explain(model, X, model.risk(X)) == [[], ["churn is 900 (top 1%)"], []]
+
+
+def test_fitting_uses_one_blas_thread_and_gives_the_others_back(monkeypatch):
+    def blas_threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    def watched_fit(*arguments, **options):
+        during.update(blas_threads())
+        return fit(*arguments, **options)
+
+    during, fit = set(), LogisticRegression.fit
+    monkeypatch.setattr(LogisticRegression, "fit", watched_fit)
+    with threadpool_limits(2):
+        fit_model(metrics_dataset(200), "logistic")
+        assert (during, blas_threads()) == ({1}, {2})

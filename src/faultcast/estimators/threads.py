@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
+from functools import cache
 from typing import Any
 
 from joblib import effective_n_jobs
+from threadpoolctl import ThreadpoolController
 
 Mapper = Callable[..., Iterable[Any]]
 
@@ -32,3 +34,17 @@ def in_threads[Task, Result](
     context = copy_context()
     with threads(n_jobs if cells >= _FEWEST_CELLS else 1) as mapper:
         return list(mapper(lambda task: context.copy().run(work, task), tasks))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """NumPy and SciPy each bring a pool of threads, which spin while the other one works."""
+    with _native_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _native_pools() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  # Only the pools that are loaded are found.
+
+    return ThreadpoolController()

@@ -17,6 +17,7 @@ from faultcast.core.errors import InputError
 from faultcast.core.progress import progress
 from faultcast.core.schema import FeatureSchema
 from faultcast.core.splits import Split, inner_splits
+from faultcast.estimators.threads import one_blas_thread
 from faultcast.models.calibration import Calibration, best_threshold
 from faultcast.models.model import Model, Provenance, bounded, defect_scores, quiet_arithmetic
 from faultcast.models.profile import FeatureProfile
@@ -31,6 +32,7 @@ ENOUGH_OF_EACH_CLASS = 300
 MAX_SEED = 2**32 - 1
 
 
+@one_blas_thread()
 def fit_model(
     dataset: Dataset,
     recipe: str | RecipeChoice = DEFAULT_RECIPE,

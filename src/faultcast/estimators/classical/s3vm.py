@@ -12,6 +12,7 @@ from faultcast.estimators.classical.platt import PlattCurve
 from faultcast.estimators.classical.unknown_labels import UNKNOWN, FewLabelsClassifier
 from faultcast.estimators.parameters import TINY, check_counts, check_numbers
 from faultcast.estimators.preprocessing.balancing import balance_rows
+from faultcast.estimators.threads import one_blas_thread
 
 # The unlabelled loss is not convex, so its weight is raised in steps from the supervised answer.
 _ANNEALING = (0.0, 1 / 64, 1 / 16, 1 / 4, 1.0)
@@ -73,6 +74,7 @@ class S3VM(FewLabelsClassifier):
         self.balance = balance
         self.random_state = random_state
 
+    @one_blas_thread()
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
         check_numbers(TINY, C=self.C, gamma=self.gamma)

@@ -11,6 +11,7 @@ from faultcast.estimators.base import ProbabilisticClassifier, draw_seed
 from faultcast.estimators.defaults.kernel import KernelLogistic
 from faultcast.estimators.defaults.ratio_forest import RatioForests
 from faultcast.estimators.preprocessing.log_scaler import LogScaler
+from faultcast.estimators.threads import one_blas_thread
 
 MAX_FEATURES = 256
 _WEIGHTS = np.array([0.45, 0.2, 0.35])
@@ -48,6 +49,7 @@ class BlendClassifier(ProbabilisticClassifier):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
+    @one_blas_thread()
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._training_data(X, y)
         seed = draw_seed(self.random_state)
